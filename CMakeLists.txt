@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.24)
+project(telltale VERSION 0.1.0 LANGUAGES C CXX)
+
+option(TELLTALE_SCORING_ONLY "Build only what scores a stored model: no readers, training or command" OFF)
+option(TELLTALE_TESTS "Build the tests" OFF)
+option(TELLTALE_BENCH "Build the benchmarks" OFF)
+option(TELLTALE_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+include(cmake/layers.cmake)
+find_package(PkgConfig REQUIRED)
+
+# Data flows down this list, and includes point up it.
+foreach(layer base recording features models)
+  add_subdirectory(src/${layer})
+endforeach()
+if(TELLTALE_SCORING_ONLY)
+  return()
+endif()
+foreach(layer formats learn evaluate explain report cli)
+  add_subdirectory(src/${layer})
+endforeach()
+
+if(TELLTALE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TELLTALE_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "base/progress.h"
+#include "recording/recording.h"
+
+namespace telltale {
+
+struct ReadOptions {
+  std::string format;  ///< Empty: chosen by content.
+
+  // For tables whose reserved columns are called otherwise.
+  std::string label_column;
+  std::string run_column;
+  std::string program_column;
+  std::string time_column;
+  /// Columns to keep as text even if they hold numbers: groups for a split, and what to ignore.
+  std::vector<std::string> text_columns;
+
+  Progress progress = ignore_progress;
+};
+
+/// Something that was passed over, or that the reader wants a person to know.
+struct ReadNote {
+  std::string what;  ///< "lines that are not counts"
+  size_t count = 1;
+  std::string first_place;  ///< "a.txt:3"
+};
+
+struct Reading {
+  std::string format;           ///< "perf-stat", "perf-script", "table", "manifest", ...
+  std::vector<Recording> runs;  ///< Never empty.
+  std::vector<ReadNote> skipped;
+  std::vector<ReadNote> warnings;
+};
+
+/// Reads a file of any known format, a manifest, a folder of LABEL/PROGRAM/FILE, or "-" for
+/// standard input. Throws an `Error` that names the file, the line and the cause.
+Reading read_recordings(const std::string& path, const ReadOptions& options = {});
+
+/// The values that `ReadOptions::format` takes.
+std::vector<std::string> format_names();
+
+}  // namespace telltale

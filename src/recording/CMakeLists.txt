@@ -1,0 +1,1 @@
+telltale_layer(recording PUBLIC telltale_base)

@@ -1,0 +1,111 @@
+#include "recording/recording.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace telltale {
+
+Recording::Recording(std::string run, Columns columns)
+    : run_(std::move(run)), columns_(std::make_shared<const Columns>(std::move(columns))) {
+  for (const Channel& channel : channels())
+    row_count_ = std::max(row_count_, channel.values.size());
+}
+
+Recording::Recording(std::string run, std::shared_ptr<const Columns> columns, size_t first_row,
+                     size_t row_count)
+    : run_(std::move(run)),
+      columns_(std::move(columns)),
+      first_row_(first_row),
+      row_count_(row_count) {}
+
+std::optional<size_t> Recording::find_channel(std::string_view name) const {
+  const auto found = std::ranges::find(channels(), name, &Channel::name);
+  if (found == channels().end()) return std::nullopt;
+  return found - channels().begin();
+}
+
+std::span<const double> Recording::values(size_t channel) const {
+  const std::span<const double> all = channels()[channel].values;
+  return all.empty() ? all : all.subspan(first_row_, row_count_);
+}
+
+double Recording::total(size_t channel) const {
+  double sum = kMissing;
+  const auto add = [&sum](double value) {
+    if (!is_missing(value)) sum = is_missing(sum) ? value : sum + value;
+  };
+  for (const double value : values(channel)) add(value);
+  if (channels()[channel].kind == ChannelKind::kSampled) {
+    for (const Sample& sample : log().samples) {
+      if (sample.channel == channel) add(sample.weight);
+    }
+  }
+  return sum;
+}
+
+std::span<const double> Recording::end_s() const {
+  const std::span<const double> all = columns_->end_s;
+  return all.empty() ? all : all.subspan(first_row_, row_count_);
+}
+
+double Recording::duration_s() const {
+  if (!end_s().empty()) return end_s().back() - start_s_;
+  const auto& samples = log().samples;
+  return !samples.empty() && samples.back().time_s > 0 ? samples.back().time_s : kMissing;
+}
+
+const std::string* Recording::own_tag(std::string_view name) const {
+  for (const auto& [key, value] : tags_) {
+    if (equal_ignoring_case(key, name)) return &value;
+  }
+  return nullptr;
+}
+
+const TextColumn* Recording::text_column(std::string_view name) const {
+  for (const TextColumn& column : columns_->text) {
+    if (equal_ignoring_case(column.name, name)) return &column;
+  }
+  return nullptr;
+}
+
+std::string_view Recording::tag(std::string_view name) const {
+  if (const std::string* own = own_tag(name)) return *own;
+  if (const TextColumn* column = text_column(name)) {
+    for (size_t row = first_row_; row < first_row_ + row_count_; ++row) {
+      if (!column->at(row).empty()) return column->at(row);
+    }
+  }
+  return {};
+}
+
+std::string_view Recording::tag_at(std::string_view name, size_t row) const {
+  if (const std::string* own = own_tag(name)) return *own;
+  const TextColumn* column = text_column(name);
+  return column != nullptr ? column->at(first_row_ + row) : std::string_view();
+}
+
+void Recording::set_tag(std::string name, std::string value) {
+  std::erase_if(tags_, [&](const auto& tag) { return equal_ignoring_case(tag.first, name); });
+  tags_.emplace_back(std::move(name), std::move(value));
+}
+
+std::vector<std::string> Recording::tag_names() const {
+  std::vector<std::string> names;
+  names.reserve(tags_.size() + columns_->text.size());
+  for (const auto& tag : tags_) names.push_back(tag.first);
+  for (const TextColumn& column : columns_->text) {
+    if (own_tag(column.name) == nullptr) names.push_back(column.name);
+  }
+  return names;
+}
+
+Recording Recording::slice(size_t begin, size_t end) const {
+  Recording part = *this;
+  part.first_row_ += begin;
+  part.row_count_ = end - begin;
+  if (begin > 0 && !end_s().empty()) part.start_s_ = end_s()[begin - 1];
+  return part;
+}
+
+}  // namespace telltale

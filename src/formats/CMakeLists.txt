@@ -1,0 +1,7 @@
+find_package(FastFloat REQUIRED GLOBAL)
+find_package(ICU REQUIRED COMPONENTS uc GLOBAL)
+find_package(ZLIB REQUIRED GLOBAL)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+telltale_layer(formats
+  PUBLIC telltale_recording
+  PRIVATE FastFloat::fast_float ICU::uc ZLIB::ZLIB PkgConfig::zstd)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "formats/format.h"
+
+namespace telltale::formats {
+
+/// Reads LABEL/PROGRAM/FILE, and LABEL/FILE where the program is not known, in order of name.
+std::vector<Recording> read_folder(const std::string& path, const ReadOptions& options,
+                                   Notes& notes);
+
+}  // namespace telltale::formats

@@ -1,0 +1,87 @@
+#include "formats/collections/manifest.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/text.h"
+#include "formats/collections/members.h"
+#include "formats/table/column_names.h"
+#include "formats/table/csv_rows.h"
+
+namespace telltale::formats {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_path_column(std::string_view name) { return equal_ignoring_case(name, "path"); }
+
+std::string locate(const std::string& manifest, std::string cell) {
+  const fs::path folder = fs::path(manifest).parent_path();
+  std::error_code ignored;
+  // A manifest written on Windows.
+  if (!fs::exists(folder / cell, ignored)) std::ranges::replace(cell, '\\', '/');
+  return folder.empty() && cell == "-" ? "./-" : (folder / cell).string();
+}
+
+/// Gives each of the options' column names to the manifest if it has that column, and else to
+/// the tables that it lists.
+std::pair<ReadOptions, ReadOptions> share_options(const ReadOptions& options,
+                                                  const std::vector<std::string>& header) {
+  ReadOptions own = options;
+  ReadOptions listed = options;
+  for (const auto column : {&ReadOptions::label_column, &ReadOptions::run_column,
+                            &ReadOptions::program_column, &ReadOptions::time_column}) {
+    const bool is_own = std::ranges::any_of(header, [&](const std::string& name) {
+      return equal_ignoring_case(name, options.*column);
+    });
+    // Labels are the business of any manifest with more than paths, so a slip there is reported.
+    const bool is_expected = column == &ReadOptions::label_column && header.size() > 1;
+    ((is_own || is_expected ? listed : own).*column).clear();
+  }
+  return {own, listed};
+}
+
+}  // namespace
+
+bool is_manifest(std::string_view head) {
+  const std::optional<CsvLayout> layout = find_csv_layout(head);
+  return layout && std::ranges::any_of(layout->header, is_path_column);
+}
+
+std::vector<Recording> read_manifest(const ReadJob& job) {
+  Input& input = job.input;
+  CsvRows rows(job);
+  const std::vector<std::string>& header = rows.header();
+  const size_t path_column = std::ranges::find_if(header, is_path_column) - header.begin();
+  if (path_column == header.size()) {
+    throw input.error("the manifest has no column named \"path\"", "list the recordings in one");
+  }
+  const auto [own_options, listed_options] = share_options(job.options, header);
+  const std::vector<ColumnRole> roles =
+      assign_roles({input, own_options, job.notes}, headings_of(header));
+
+  std::vector<Member> members;
+  Interner paths;
+  while (rows.next()) {
+    const std::string path(rows.cells()[path_column]);
+    if (path.empty()) throw input.error("the path is blank", "name a recording, or remove the row");
+    Member member{locate(input.name(), path), path, {}, input.place()};
+    if (!paths.intern(member.path).second) job.notes.warnings.add("files listed twice", input);
+    for (size_t i = 0; i < header.size(); ++i) {
+      const std::string_view cell =
+          roles[i] == ColumnRole::kLabel ? plain_label(rows.cells()[i]) : rows.cells()[i];
+      if (cell.empty() || i == path_column) continue;
+      if (roles[i] == ColumnRole::kRun) {
+        member.run = cell;
+      } else {
+        member.tags.emplace_back(tag_name(header[i], roles[i]), cell);
+      }
+    }
+    members.push_back(std::move(member));
+  }
+  if (input.source().ended_early()) throw Error(input.cut_short(), "copy the manifest again");
+  if (members.empty()) throw input.error("the manifest lists no files", "add a row for each");
+  return read_members(members, listed_options, job.notes);
+}
+
+}  // namespace telltale::formats

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "formats/format.h"
+
+namespace telltale::formats {
+
+/// One file of a manifest or folder.
+struct Member {
+  std::string path;
+  std::string run;
+  std::vector<std::pair<std::string, std::string>> tags;
+  std::string listed_at;  ///< "list.csv:3", if a manifest lists it.
+};
+
+/// Reads the files side by side, and returns their runs in the members' order.
+std::vector<Recording> read_members(const std::vector<Member>& members, ReadOptions options,
+                                    Notes& notes);
+
+}  // namespace telltale::formats

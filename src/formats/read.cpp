@@ -1,0 +1,139 @@
+#include "formats/read.h"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "base/text.h"
+#include "formats/arff/arff.h"
+#include "formats/collections/folder.h"
+#include "formats/collections/manifest.h"
+#include "formats/format.h"
+#include "formats/input/decode.h"
+#include "formats/input/scan.h"
+#include "formats/perf_data/perf_data.h"
+#include "formats/perf_script/perf_script.h"
+#include "formats/perf_stat/perf_stat.h"
+#include "formats/simpleperf/simpleperf.h"
+#include "formats/table/csv.h"
+
+namespace telltale {
+namespace formats {
+namespace {
+
+/// The first to recognise a file reads it, so the least demanding come last.
+constexpr Format kFormats[] = {
+    {"perf-data", is_perf_data, read_perf_data},
+    {"perf-script", is_perf_script, read_perf_script},
+    {"simpleperf", is_simpleperf, read_simpleperf},
+    {"perf-stat", is_perf_stat, read_perf_stat},
+    {"arff", is_arff, read_arff},
+    {"manifest", is_manifest, read_manifest},
+    {"table", is_csv, read_csv},
+};
+constexpr std::string_view kFolder = "folder";
+
+constexpr size_t kHeadBytes = size_t{128} << 10;
+
+/// What people are likely to pass by mistake.
+constexpr std::pair<std::string_view, std::string_view> kForeignSignatures[] = {
+    {"\177ELF", "a program"},
+    {"\x89PNG", "a PNG image"},
+    {"\xff\xd8\xff", "a JPEG image"},
+    {"%PDF", "a PDF document"},
+    {"PK\3\4", "a zip archive or workbook"},
+    {"\3757zXZ", "compressed with xz"},
+    {"BZh9", "compressed with bzip2"},
+};
+
+std::string known_formats() {
+  return fmt::format("the formats are {}; files may be compressed with gzip or zstd",
+                     fmt::join(format_names(), ", "));
+}
+
+const Format& format_named(std::string_view name) {
+  const Format* format = std::ranges::find(kFormats, name, &Format::name);
+  if (format == std::end(kFormats)) {
+    throw Error("unknown format " + in_quotes(name), known_formats());
+  }
+  return *format;
+}
+
+void refuse_binary(const Input& input, std::string_view head) {
+  for (const auto& [signature, what] : kForeignSignatures) {
+    if (!head.starts_with(signature)) continue;
+    throw input.error(fmt::format("not a recording: the file is {}", what), known_formats());
+  }
+  if (head.find('\0') != kNotFound) {
+    throw input.error("not a recording: the file is binary, or UTF-16 without a byte-order mark",
+                      known_formats());
+  }
+}
+
+/// Null for text that no format claims.
+const Format* choose_format(Input& input, const ReadOptions& options) {
+  // Wide tables need more than usual to show a header and a row.
+  std::string_view head = input.peek(kHeadBytes);
+  if (head.find('\n', head.find('\n') + 1) == kNotFound) head = input.peek(16 * kHeadBytes);
+  if (trim(head).empty() && head.size() < kHeadBytes) {
+    throw input.error(
+        input.source().ended_early() ? "the file is cut short" : "the file is empty",
+        "perf stat writes to standard error: record with `perf stat -o FILE` or `2> FILE`");
+  }
+  if (!options.format.empty()) return &format_named(options.format);
+  for (const Format& format : kFormats) {
+    if (format.recognises(head)) return &format;
+  }
+  refuse_binary(input, head);
+  return nullptr;
+}
+
+Reading finish(std::string_view format, std::vector<Recording> runs, const Notes& notes) {
+  return {std::string(format), std::move(runs), notes.skipped.all(), notes.warnings.all()};
+}
+
+Reading read_file(const std::string& path, const ReadOptions& options, bool is_member) {
+  Input input = decoded(open_input(path));
+  Notes notes;
+  const ReadJob job{input, options, notes};
+  const Format* format = choose_format(input, options);
+  if (format == nullptr) {
+    // Counts may follow any amount of a program's own output.
+    std::vector<Recording> runs = find_perf_stat(job);
+    if (!runs.empty()) return finish("perf-stat", std::move(runs), notes);
+    throw input.error("not a recording: no counts, samples or table of numbers found",
+                      known_formats(), 1);
+  }
+  if (is_member && format->read == read_manifest) {
+    throw input.error("a manifest cannot be part of another manifest or of a folder",
+                      "list the recordings themselves");
+  }
+  return finish(format->name, format->read(job), notes);
+}
+
+}  // namespace
+
+Reading read_member(const std::string& path, const ReadOptions& options) {
+  return read_file(path, options, /*is_member=*/true);
+}
+
+}  // namespace formats
+
+Reading read_recordings(const std::string& path, const ReadOptions& options) {
+  std::error_code ignored;  // Opening the file will say what is wrong with it.
+  if (options.format == formats::kFolder ||
+      (path != "-" && std::filesystem::is_directory(path, ignored))) {
+    formats::Notes notes;
+    return formats::finish(formats::kFolder, formats::read_folder(path, options, notes), notes);
+  }
+  return formats::read_file(path, options, /*is_member=*/false);
+}
+
+std::vector<std::string> format_names() {
+  std::vector<std::string> names;
+  for (const formats::Format& format : formats::kFormats) names.emplace_back(format.name);
+  names.emplace_back(formats::kFolder);
+  return names;
+}
+
+}  // namespace telltale

@@ -1,0 +1,17 @@
+#include "formats/table/csv.h"
+
+#include "formats/table/csv_rows.h"
+#include "formats/table/table_builder.h"
+
+namespace telltale::formats {
+
+bool is_csv(std::string_view head) { return find_csv_layout(head).has_value(); }
+
+std::vector<Recording> read_csv(const ReadJob& job) {
+  CsvRows rows(job);
+  TableBuilder table(job, headings_of(rows.header()), rows.separator());
+  while (rows.next()) table.add_row(rows.cells());
+  return table.finish();
+}
+
+}  // namespace telltale::formats

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace telltale::formats {
+
+/// How a table was saved, as far as its first records show.
+struct CsvLayout {
+  char separator = ',';
+  size_t header_line = 0;           ///< Where the header ends. Titles come before it.
+  std::vector<std::string> header;  ///< Empty if the rows have none above them.
+};
+
+/// Nothing if the text has no columns.
+std::optional<CsvLayout> find_csv_layout(std::string_view head);
+
+}  // namespace telltale::formats

@@ -1,0 +1,86 @@
+#include "formats/table/csv_records.h"
+
+#include "formats/input/limits.h"
+#include "formats/input/scan.h"
+
+namespace telltale::formats {
+namespace {
+
+bool may_be_padding(char c) { return static_cast<signed char>(c) <= ' '; }
+
+std::string_view unpadded(std::string_view cell) {
+  constexpr std::string_view kNoBreakSpace = "\u00a0";
+  while (!cell.empty() && may_be_padding(cell.front())) {
+    // A byte-order mark turns up inside files that were joined.
+    if (take_blanks(cell) == 0 && !take(cell, kNoBreakSpace) && !take(cell, "\ufeff")) break;
+  }
+  while (!cell.empty() && may_be_padding(cell.back())) {
+    if (!is_blank(cell.back()) && !cell.ends_with(kNoBreakSpace)) break;
+    cell.remove_suffix(is_blank(cell.back()) ? 1 : kNoBreakSpace.size());
+  }
+  return cell;
+}
+
+}  // namespace
+
+bool CsvRecords::next() {
+  for (std::string_view line; input_.next_line(line);) {
+    if (!split_plain(line)) split_quoted(line);
+    if (width() > 0) return true;
+  }
+  return false;
+}
+
+size_t CsvRecords::width() const {
+  size_t width = cells_.size();
+  while (width > 0 && cells_[width - 1].empty()) --width;
+  return width;
+}
+
+bool CsvRecords::split_plain(std::string_view line) {
+  if (line.find('"') != kNotFound) return false;
+  cells_.clear();
+  do {
+    const std::string_view cell =
+        unpadded(take_while(line, [separator = separator_](char c) { return c != separator; }));
+    cells_.emplace_back(cell.data(), cell.size());
+  } while (take(line, separator_));
+  return true;
+}
+
+void CsvRecords::split_quoted(std::string_view line) {
+  unquoted_.clear();
+  cell_ends_.clear();
+  do {
+    take_while(line, [](char c) { return c == ' '; });
+    if (take(line, '"')) append_quoted(line);
+    unquoted_ += take_bytes(line, line.find(separator_));
+    cell_ends_.push_back(unquoted_.size());
+  } while (take(line, separator_));
+
+  cells_.clear();
+  size_t start = 0;
+  for (const size_t end : cell_ends_) {
+    cells_.push_back(unpadded(std::string_view(unquoted_).substr(start, end - start)));
+    start = end;
+  }
+}
+
+/// Takes up to the closing quote, which may be on a later line.
+void CsvRecords::append_quoted(std::string_view& line) {
+  const size_t first_line = input_.line_number();
+  while (true) {
+    unquoted_ += take_bytes(line, line.find('"'));
+    if (take(line, '"')) {
+      if (!take(line, '"')) return;
+      unquoted_ += '"';
+    } else if (unquoted_.size() < kMaxLineBytes && input_.next_line(line)) {
+      unquoted_ += '\n';
+    } else {
+      throw input_.error("a quotation mark is never closed", "the table may be cut short",
+                         first_line);
+    }
+  }
+}
+
+}  // namespace telltale::formats

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "formats/format.h"
+#include "formats/table/column.h"
+#include "formats/table/column_names.h"
+#include "formats/table/run_order.h"
+
+namespace telltale::formats {
+
+/// Turns rows of cells into runs, by the rules that all table formats share.
+class TableBuilder {
+ public:
+  /// Call it at the header. The `separator` of the cells hints at the decimal mark.
+  TableBuilder(const ReadJob& job, std::span<const ColumnHeading> headings, char separator);
+
+  /// One cell for each heading, from the input's latest line.
+  void add_row(std::span<const std::string_view> cells);
+  std::vector<Recording> finish();
+
+ private:
+  void add_time(Column& column, std::string_view cell);
+  void settle_decimal_marks();
+  char assumed_decimal_mark(const Column& column, const Column::Cell& doubt) const;
+  void add_channel(Column& column, const RunOrder& order, Columns& columns);
+  void note_column(std::string_view name, std::string_view why);
+  Column* column_of(ColumnRole role);
+
+  const ReadJob& job_;
+  char separator_;
+  size_t header_line_;
+  std::vector<ColumnRole> roles_;
+  std::vector<Column> columns_;
+  size_t row_count_ = 0;
+  bool each_row_is_a_run_;
+  std::vector<size_t> row_lines_;  ///< Only if each row is a run, which its line then names.
+  Interner channel_names_;
+};
+
+}  // namespace telltale::formats

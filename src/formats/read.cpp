@@ -101,7 +101,9 @@ Reading read_file(const std::string& path, const ReadOptions& options, bool is_m
     // Counts may follow any amount of a program's own output.
     std::vector<Recording> runs = find_perf_stat(job);
     if (!runs.empty()) return finish("perf-stat", std::move(runs), notes);
-    throw input.error("not a recording: no counts, samples or table of numbers found",
+    throw input.error(input.source().ended_early()
+                          ? "the file is cut short"
+                          : "not a recording: no counts, samples or table of numbers",
                       known_formats(), 1);
   }
   if (is_member && format->read == read_manifest) {

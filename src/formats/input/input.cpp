@@ -20,13 +20,7 @@ class DescriptorSource : public ByteSource {
   DescriptorSource(std::string name, Descriptor descriptor)
       : name_(std::move(name)), descriptor_(std::move(descriptor)) {}
 
-  size_t read(std::span<char> buffer) override {
-    while (true) {
-      const ssize_t count = ::read(descriptor_.get(), buffer.data(), buffer.size());
-      if (count >= 0) return count;
-      if (errno != EINTR) throw system_failure(name_, "cannot read");
-    }
-  }
+  size_t read(std::span<char> buffer) override { return read_some(descriptor_, buffer, name_); }
 
   bool is_plain_file() const override {
     struct stat status {};
@@ -113,6 +107,14 @@ Error Input::error(std::string_view cause, std::string hint, size_t line) const 
 
 std::string Input::cut_short() const {
   return source_->ended_early() ? place(line_number_ + 1) + ": the encoded data is cut short" : "";
+}
+
+size_t read_some(const Descriptor& descriptor, std::span<char> buffer, std::string_view name) {
+  while (true) {
+    const ssize_t count = read(descriptor.get(), buffer.data(), buffer.size());
+    if (count >= 0) return count;
+    if (errno != EINTR) throw system_failure(name, "cannot read");
+  }
 }
 
 Input open_input(const std::string& path) {

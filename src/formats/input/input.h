@@ -72,6 +72,9 @@ class Input {
   bool line_is_open_ = false;
 };
 
+/// `ByteSource::read` for a descriptor. `name` is for the message if it fails.
+size_t read_some(const Descriptor& descriptor, std::span<char> buffer, std::string_view name);
+
 /// Opens a file, or standard input for "-", as it is stored.
 Input open_input(const std::string& path);
 

@@ -1,11 +1,131 @@
 #include "formats/perf_stat/perf_stat.h"
 
-namespace telltale::formats {
+#include "base/text.h"
+#include "formats/counts/count_runs.h"
+#include "formats/counts/printed_count.h"
+#include "formats/input/scan.h"
+#include "formats/perf_stat/human_line.h"
+#include "formats/perf_stat/json_line.h"
+#include "formats/perf_stat/separated_line.h"
+#include "recording/event_names.h"
 
-bool is_perf_stat(std::string_view /*head*/) { return false; }
-std::vector<Recording> read_perf_stat(const ReadJob& job) {
-  throw job.input.error("not readable yet");
+namespace telltale::formats {
+namespace {
+
+constexpr std::string_view kStartMark = "# started on ";
+
+/// Whether a count's line ends as perf ends them, so that only its line end can be lost.
+bool ends_whole(std::string_view line) {
+  line = trim(line);
+  for (const std::string_view end : {"}", "%)", "% )", ",,", ";;", "/sec", "utilized", "GHz",
+                                     "per cycle", "branches", "refs", "accesses", "idle"}) {
+    if (line.ends_with(end)) return end != "branches" || contains(line, "of all");
+  }
+  return false;
 }
-std::vector<Recording> find_perf_stat(const ReadJob& /*job*/) { return {}; }
+
+class StatReader {
+ public:
+  explicit StatReader(const ReadJob& job) : job_(job), runs_(job) {}
+
+  std::vector<Recording> read() {
+    Input& input = job_.input;
+    std::string cut_short;
+    Count count;
+    for (std::string_view line; input.next_line(line);) {
+      if (input.line_is_open() && !is_whole(line)) {
+        cut_short = input.place() + ": the line is cut short";
+      } else if (parse_count(line, count)) {
+        runs_.add(count);
+        has_ended_ = false;
+      } else {
+        read_other(line);
+      }
+    }
+    return runs_.finish(cut_short);
+  }
+
+ private:
+  /// Searching a line for a separator is slow, so the layout of the latest count goes first.
+  bool parse_count(std::string_view line, Count& count) {
+    if (is_human_ && parse_human(line, count)) return true;
+    if (json_.parse(line, count) || separated_.parse(line, count)) {
+      is_human_ = false;
+      return true;
+    }
+    return !is_human_ && (is_human_ = parse_human(line, count));
+  }
+
+  bool parse_human(std::string_view line, Count& count) {
+    if (contains(line, " seconds ") || !parse_human_line(line, runs_.in_block(), count))
+      return false;
+    // Counts picked out with grep have no heading. Beside framed ones, they are a program's output.
+    const bool is_framed = runs_.in_block() || !is_missing(count.time_s);
+    has_framed_counts_ |= is_framed;
+    return is_framed || !has_framed_counts_;
+  }
+
+  /// Judges a last line that has no line end.
+  bool is_whole(std::string_view line) {
+    if (parse_elapsed_s(line)) return true;
+    Count count;
+    if (!parse_count(line, count)) return has_ended_ && !parse_heading(line);
+    return ends_whole(line) && (is_human_ || !is_missing(count.figures.running_ns));
+  }
+
+  void read_other(std::string_view line) {
+    if (const std::optional<Scope> scope = parse_heading(line)) {
+      runs_.open_block(*scope);
+      has_ended_ = false;
+    } else if (const std::optional<double> elapsed_s = parse_elapsed_s(line)) {
+      runs_.close_block(*elapsed_s);
+      has_ended_ = true;
+    } else if (line.starts_with(kStartMark)) {
+      runs_.start_over();
+    } else if (is_metric_line(line)) {
+      // The count's percentages come after its last metric.
+      if (Figures* figures = runs_.latest_figures()) read_percentages(line, *figures);
+    } else if (!trim(line).empty() && !trim(line).starts_with('#') && !is_cpu_time_line(line)) {
+      job_.notes.skipped.add("lines that are not counts", job_.input);
+    }
+  }
+
+  const ReadJob& job_;
+  CountRuns runs_;
+  SeparatedLines separated_;
+  JsonLines json_;
+  bool is_human_ = false;
+  bool has_framed_counts_ = false;
+  bool has_ended_ = false;  ///< An elapsed time has shown the latest run to be whole.
+};
+
+}  // namespace
+
+bool is_perf_stat(std::string_view head) {
+  if (head.starts_with(kStartMark) || parse_heading(head)) return true;
+  constexpr size_t kLinesToJudge = 100;
+  Input input = Input::of_text(head);
+  for (std::string_view line; input.line_number() < kLinesToJudge && input.next_line(line);) {
+    Count count;
+    if (JsonLines().parse(line, count) || line.starts_with("{\"metric-value\"")) return true;
+    if (SeparatedLines().parse(line, count) || parse_human_line(line, false, count)) {
+      // A table's row can have this shape by chance, but hardly with an event in the right place.
+      return input.line_number() == 1 || is_known_event(count.event) ||
+             count.event.find_first_of("/:.") != kNotFound;
+    }
+  }
+  return false;
+}
+
+std::vector<Recording> find_perf_stat(const ReadJob& job) { return StatReader(job).read(); }
+
+std::vector<Recording> read_perf_stat(const ReadJob& job) {
+  std::vector<Recording> runs = find_perf_stat(job);
+  if (runs.empty()) {
+    throw job.input.error("perf stat's output holds no counts",
+                          "it may be cut short; or record again without --metric-only");
+  }
+  return runs;
+}
 
 }  // namespace telltale::formats

@@ -152,8 +152,7 @@ std::vector<Recording> TableBuilder::finish() {
     order.arrange(columns->text.emplace_back(column.release_text()).codes);
   }
   if (columns->channels.empty()) {
-    throw input.error("the table has no column of measurements",
-                      "a manifest needs a column named \"path\"", header_line_);
+    job_.notes.warnings.add("no column holds measurements", input, header_line_);
   }
 
   std::vector<Recording> runs;

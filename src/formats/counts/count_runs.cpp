@@ -1,0 +1,119 @@
+#include "formats/counts/count_runs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace telltale::formats {
+
+void CountRuns::add_out_of_sequence(const Count& count) {
+  if (!is_missing(count.time_s)) {
+    end_run();
+    return rows_.emplace(job_, Scope::kUnknown).add(count);
+  }
+  if (rows_) end_run();
+  if (untimed_.empty()) first_untimed_line_ = job_.input.line_number();
+  untimed_.push_back({std::string(count.place), std::string(count.event), std::string(count.unit),
+                      std::string(count.cgroup), count.figures});
+}
+
+Figures* CountRuns::latest_figures() {
+  if (rows_) return rows_->latest_figures();
+  return untimed_.empty() ? nullptr : &untimed_.back().figures;
+}
+
+void CountRuns::start_over() {
+  end_run();
+  intervals_end_s_ = kMissing;
+}
+
+void CountRuns::open_block(Scope scope) {
+  end_run();
+  scope_ = scope;
+  in_block_ = true;
+}
+
+void CountRuns::close_block(double elapsed_s) { end_run(elapsed_s); }
+
+bool CountRuns::sums_up_intervals(double elapsed_s) const {
+  return !is_missing(intervals_end_s_) &&
+         !(std::abs(elapsed_s - intervals_end_s_) > 0.01 + 0.1 * intervals_end_s_);
+}
+
+/// The length of the list that the untimed counts repeat, as when runs were appended to one file.
+size_t CountRuns::counts_per_run() const {
+  const auto same = [this](size_t a, size_t b) {
+    return untimed_[a].event == untimed_[b].event && untimed_[a].place == untimed_[b].place &&
+           untimed_[a].cgroup == untimed_[b].cgroup;
+  };
+  // The failure function of Knuth, Morris and Pratt gives the shortest period.
+  const size_t size = untimed_.size();
+  std::vector<size_t> border(size);
+  for (size_t i = 1; i < size; ++i) {
+    size_t length = border[i - 1];
+    while (length > 0 && !same(i, length)) length = border[length - 1];
+    border[i] = same(i, length) ? length + 1 : 0;
+  }
+  const size_t period = size - border.back();
+  if (2 * period > size) return size;
+  // An event that one run lists twice ran for the same time in both.
+  const double first_ns = untimed_[0].figures.running_ns;
+  return period == 1 && first_ns > 0 && first_ns == untimed_[1].figures.running_ns ? size : period;
+}
+
+void CountRuns::add_run(std::span<const KeptCount> counts, double elapsed_s, bool is_cut) {
+  CountRows rows(job_, scope_);
+  for (const KeptCount& count : counts) {
+    rows.add({kMissing, count.place, count.event, count.unit, count.cgroup, count.figures});
+    if (is_missing(elapsed_s) && count.event.starts_with("duration_time")) {
+      elapsed_s = count.figures.value / 1e9;
+    }
+  }
+  Columns& run = runs_.emplace_back(rows.finish(is_cut));
+  if (!is_missing(elapsed_s)) run.end_s = {elapsed_s};
+}
+
+void CountRuns::end_run(double elapsed_s, bool is_cut) {
+  if (rows_) {
+    intervals_end_s_ = rows_->latest_time_s();
+    runs_.push_back(rows_->finish(is_cut));
+    rows_.reset();
+  } else if (!untimed_.empty()) {
+    if (sums_up_intervals(elapsed_s)) {
+      job_.notes.skipped.add(
+          {"summaries of intervals", untimed_.size(), job_.input.place(first_untimed_line_)});
+    } else {
+      const size_t length = in_block_ ? untimed_.size() : counts_per_run();
+      for (std::span<const KeptCount> rest = untimed_; !rest.empty();) {
+        const auto counts = rest.first(std::min(length, rest.size()));
+        rest = rest.subspan(counts.size());
+        add_run(counts, rest.empty() ? elapsed_s : kMissing, is_cut && rest.empty());
+      }
+    }
+    untimed_.clear();
+    intervals_end_s_ = kMissing;
+  }
+  scope_ = Scope::kUnknown;
+  in_block_ = false;
+}
+
+std::vector<Recording> CountRuns::finish(std::string cut_short) {
+  const Input& input = job_.input;
+  if (cut_short.empty()) cut_short = input.cut_short();
+  if (cut_short.empty() && in_block_) {
+    cut_short = input.place() + ": the counts stop before the elapsed time";
+  }
+  end_run(kMissing, !cut_short.empty());
+  std::erase_if(runs_, [](const Columns& run) { return run.channels.empty(); });
+  if (!runs_.empty()) runs_.back().cut_short = std::move(cut_short);
+
+  std::vector<Recording> recordings;
+  recordings.reserve(runs_.size());
+  for (Columns& run : runs_) {
+    const std::string name = fmt::format("{}#{}", input.name(), recordings.size() + 1);
+    recordings.emplace_back(runs_.size() == 1 ? input.name() : name, std::move(run));
+  }
+  return recordings;
+}
+
+}  // namespace telltale::formats

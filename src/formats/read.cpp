@@ -35,7 +35,7 @@ constexpr std::string_view kFolder = "folder";
 
 constexpr size_t kHeadBytes = size_t{128} << 10;
 
-/// What people are likely to pass by mistake.
+/// What people are likely to pass by mistake. A reader for one of these must take it off this list.
 constexpr std::pair<std::string_view, std::string_view> kForeignSignatures[] = {
     {"\177ELF", "a program"},
     {"\x89PNG", "a PNG image"},
@@ -59,14 +59,10 @@ const Format& format_named(std::string_view name) {
   return *format;
 }
 
-void refuse_binary(const Input& input, std::string_view head) {
+void refuse_foreign(const Input& input, std::string_view head) {
   for (const auto& [signature, what] : kForeignSignatures) {
     if (!head.starts_with(signature)) continue;
     throw input.error(fmt::format("not a recording: the file is {}", what), known_formats());
-  }
-  if (head.find('\0') != kNotFound) {
-    throw input.error("not a recording: the file is binary, or UTF-16 without a byte-order mark",
-                      known_formats());
   }
 }
 
@@ -81,10 +77,14 @@ const Format* choose_format(Input& input, const ReadOptions& options) {
         "perf stat writes to standard error: record with `perf stat -o FILE` or `2> FILE`");
   }
   if (!options.format.empty()) return &format_named(options.format);
+  refuse_foreign(input, head);
   for (const Format& format : kFormats) {
     if (format.recognises(head)) return &format;
   }
-  refuse_binary(input, head);
+  if (head.find('\0') != kNotFound) {
+    throw input.error("not a recording: the file is binary, or UTF-16 without a byte-order mark",
+                      known_formats());
+  }
   return nullptr;
 }
 

@@ -35,6 +35,9 @@ class ArffReader {
       } else {
         take_dense_row();
       }
+      for (const size_t i : string_attributes_) {
+        if (omitted_values_[i].empty()) omitted_values_[i] = values_[i];
+      }
       cells.assign(values_.begin(), values_.end());
       table.add_row(cells);
     }
@@ -76,7 +79,9 @@ class ArffReader {
     } else if (is_one_of(type, {"numeric", "real", "integer"})) {
       omitted = "0";
       return;
-    } else if (!is_one_of(type, {"string", "date"})) {
+    } else if (type == "string") {
+      string_attributes_.push_back(headings_.size() - 1);
+    } else if (type != "date") {
       throw job_.input.error("cannot read attributes of type " + in_quotes(type),
                              "the types are numeric, real, integer, string, date and {a,b}");
     }
@@ -154,7 +159,9 @@ class ArffReader {
   std::string_view line_;
   std::vector<ColumnHeading> headings_;
   bool last_is_nominal_ = false;
-  std::vector<std::string> omitted_values_;  ///< In a sparse row: zero, or the first nominal value.
+  std::vector<size_t> string_attributes_;
+  /// What a sparse row means by silence: zero, which for text is the first value declared or read.
+  std::vector<std::string> omitted_values_;
   std::vector<std::string> values_;
   size_t implied_cells_ = 0;
 };

@@ -11,15 +11,20 @@ void CountRuns::add_out_of_sequence(const Count& count) {
     end_run();
     return rows_.emplace(job_, Scope::kUnknown).add(count);
   }
-  if (rows_) end_run();
+
   if (untimed_.empty()) first_untimed_line_ = job_.input.line_number();
   untimed_.push_back({std::string(count.place), std::string(count.event), std::string(count.unit),
                       std::string(count.cgroup), count.figures});
 }
 
 Figures* CountRuns::latest_figures() {
-  if (rows_) return rows_->latest_figures();
-  return untimed_.empty() ? nullptr : &untimed_.back().figures;
+  if (!untimed_.empty()) return &untimed_.back().figures;
+  return rows_ ? rows_->latest_figures() : nullptr;
+}
+
+void CountRuns::skip_untimed(std::string what) {
+  job_.notes.skipped.add({std::move(what), untimed_.size(), job_.input.place(first_untimed_line_)});
+  untimed_.clear();
 }
 
 void CountRuns::start_over() {
@@ -78,10 +83,10 @@ void CountRuns::end_run(double elapsed_s, bool is_cut) {
     intervals_end_s_ = rows_->latest_time_s();
     runs_.push_back(rows_->finish(is_cut));
     rows_.reset();
-  } else if (!untimed_.empty()) {
+  }
+  if (!untimed_.empty()) {
     if (sums_up_intervals(elapsed_s)) {
-      job_.notes.skipped.add(
-          {"summaries of intervals", untimed_.size(), job_.input.place(first_untimed_line_)});
+      skip_untimed("summaries of intervals");
     } else {
       const size_t length = in_block_ ? untimed_.size() : counts_per_run();
       for (std::span<const KeptCount> rest = untimed_; !rest.empty();) {

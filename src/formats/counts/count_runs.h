@@ -15,8 +15,9 @@ class CountRuns {
   explicit CountRuns(const ReadJob& job) : job_(job) {}
 
   void add(const Count& count) {
-    if (rows_ && count.time_s >= rows_->latest_time_s()) return rows_->add(count);
-    add_out_of_sequence(count);
+    if (!rows_ || !(count.time_s >= rows_->latest_time_s())) return add_out_of_sequence(count);
+    if (!untimed_.empty()) skip_untimed("counts without a time, amid intervals");
+    rows_->add(count);
   }
   /// Those of the latest count, or null.
   Figures* latest_figures();
@@ -42,6 +43,7 @@ class CountRuns {
   };
 
   void add_out_of_sequence(const Count& count);
+  void skip_untimed(std::string what);
   void end_run(double elapsed_s = kMissing, bool is_cut = false);
   bool sums_up_intervals(double elapsed_s) const;
   size_t counts_per_run() const;
@@ -50,7 +52,7 @@ class CountRuns {
   const ReadJob& job_;
   std::vector<Columns> runs_;
   std::optional<CountRows> rows_;   ///< The open run, if it has intervals.
-  std::vector<KeptCount> untimed_;  ///< The open run or runs, if not.
+  std::vector<KeptCount> untimed_;  ///< Counts without times, until it is clear what they are.
   size_t first_untimed_line_ = 0;
   double intervals_end_s_ = kMissing;  ///< Of the run before, while its summary may follow.
   Scope scope_ = Scope::kUnknown;

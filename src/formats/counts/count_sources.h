@@ -7,6 +7,7 @@
 #include "formats/counts/count.h"
 #include "formats/input/input.h"
 #include "formats/input/interner.h"
+#include "formats/input/scan.h"
 
 namespace telltale::formats {
 
@@ -46,7 +47,10 @@ class CountSources {
     uint32_t source = 0;
 
     bool matches(const Count& count) const {
-      return event == count.event && place == count.place && cgroup == count.cgroup;
+      const auto same = [](std::string_view a, std::string_view b) {
+        return a.size() == b.size() && (a.empty() || starts_alike(a, b));
+      };
+      return same(event, count.event) && same(place, count.place) && same(cgroup, count.cgroup);
     }
   };
 

@@ -7,7 +7,7 @@
 namespace telltale::formats {
 namespace {
 
-constexpr size_t kMostDigits = 20;
+constexpr size_t kMostDigits = 19;  // More is a counter that wrapped below zero.
 
 /// A decimal number as its digits arrive. Exact up to 2^53, like the double that it becomes.
 struct Digits {

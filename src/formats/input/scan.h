@@ -1,11 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <initializer_list>
-#include <optional>
 #include <string>
 #include <string_view>
+
+#include "formats/input/digits.h"
 
 // Small steps for parsing a line. Each `take_` removes what it returns from the front of the text.
 namespace telltale::formats {
@@ -28,6 +28,20 @@ inline bool is_one_of(std::string_view word, std::initializer_list<std::string_v
   return std::ranges::find(words, word) != words.end();
 }
 
+/// `starts_with` for the innermost loops, where a call to memcmp costs more than the comparison.
+[[gnu::always_inline]] inline bool starts_alike(std::string_view text, std::string_view prefix) {
+  const size_t size = prefix.size();
+  if (text.size() < size) return false;
+  if (size < 8) return first_eight({text.data(), size}) == first_eight(prefix);
+  const auto differ_at = [&](size_t at) {
+    return std::memcmp(text.data() + at, prefix.data() + at, 8) != 0;
+  };
+  for (size_t at = 0; at + 8 < size; at += 8) {
+    if (differ_at(at)) return false;
+  }
+  return !differ_at(size - 8);
+}
+
 inline bool take(std::string_view& text, char prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(1);
@@ -35,13 +49,15 @@ inline bool take(std::string_view& text, char prefix) {
 }
 
 inline bool take(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
+  // Unlike `starts_with`, this compares a constant prefix without a call.
+  if (text.size() < prefix.size()) return false;
+  if (std::char_traits<char>::compare(text.data(), prefix.data(), prefix.size()) != 0) return false;
   text.remove_prefix(prefix.size());
   return true;
 }
 
 /// `count` bytes, or all that there are.
-inline std::string_view take_bytes(std::string_view& text, size_t count) {
+[[gnu::always_inline]] inline std::string_view take_bytes(std::string_view& text, size_t count) {
   const std::string_view taken(text.data(), std::min(count, text.size()));
   text.remove_prefix(taken.size());
   return taken;
@@ -74,24 +90,6 @@ inline std::string_view take_field(std::string_view& text, char separator) {
   const std::string_view field = take_bytes(text, text.find(separator));
   take(text, separator);
   return field;
-}
-
-/// Takes digits, appending them to `value`, and returns how many. Past 19, `value` wraps.
-inline size_t take_digits_into(std::string_view& text, uint64_t& value) {
-  size_t count = 0;
-  for (; count < text.size() && is_digit(text[count]); ++count) {
-    value = value * 10 + (text[count] - '0');
-  }
-  text.remove_prefix(count);
-  return count;
-}
-
-/// The value of up to 19 digits.
-inline std::optional<uint64_t> whole_number(std::string_view text) {
-  uint64_t value = 0;
-  const size_t digits = take_digits_into(text, value);
-  if (digits == 0 || digits > 19 || !text.empty()) return std::nullopt;
-  return value;
 }
 
 /// Users' text in quotation marks, and short enough for a message.

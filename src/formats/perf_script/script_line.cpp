@@ -209,7 +209,7 @@ std::optional<FrameLine> find_frame(std::string_view rest) {
   }
   if (address) return frame_at(*address, after_address);
   // Other tools write this format without the padding, but do name the module.
-  return trim_end(rest).ends_with(')') ? parse_frame(rest) : std::nullopt;
+  return contains(rest, " (/") || contains(rest, " ([") ? parse_frame(rest) : std::nullopt;
 }
 
 std::optional<SourceLine> parse_source(std::string_view line) {

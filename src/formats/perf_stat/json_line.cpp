@@ -28,7 +28,6 @@ double number_of(std::string_view text) { return take_decimal(text).value_or(kMi
 }  // namespace
 
 bool JsonLines::parse(std::string_view line, Count& count) {
-  take_blanks(line);
   if (!take(line, '{')) return false;
   count = {};
   Figures& figures = count.figures;

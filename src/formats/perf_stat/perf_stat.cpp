@@ -49,7 +49,7 @@ class StatReader {
   /// Searching a line for a separator is slow, so the layout of the latest count goes first.
   bool parse_count(std::string_view line, Count& count) {
     if (is_human_ && parse_human(line, count)) return true;
-    if (json_.parse(line, count) || separated_.parse(line, count)) {
+    if ((line.starts_with('{') && json_.parse(line, count)) || separated_.parse(line, count)) {
       is_human_ = false;
       return true;
     }

@@ -8,7 +8,7 @@ namespace {
 
 bool may_be_padding(char c) { return static_cast<signed char>(c) <= ' '; }
 
-std::string_view unpadded(std::string_view cell) {
+std::string_view without_padding(std::string_view cell) {
   constexpr std::string_view kNoBreakSpace = "\u00a0";
   while (!cell.empty() && may_be_padding(cell.front())) {
     // A byte-order mark turns up inside files that were joined.
@@ -19,6 +19,12 @@ std::string_view unpadded(std::string_view cell) {
     cell.remove_suffix(is_blank(cell.back()) ? 1 : kNoBreakSpace.size());
   }
   return cell;
+}
+
+inline std::string_view unpadded(std::string_view cell) {
+  const bool is_bare =
+      cell.empty() || !(may_be_padding(cell.front()) || may_be_padding(cell.back()));
+  return is_bare ? cell : without_padding(cell);
 }
 
 }  // namespace
@@ -41,8 +47,7 @@ bool CsvRecords::split_plain(std::string_view line) {
   if (line.find('"') != kNotFound) return false;
   cells_.clear();
   do {
-    const std::string_view cell =
-        unpadded(take_while(line, [separator = separator_](char c) { return c != separator; }));
+    const std::string_view cell = unpadded(take_bytes(line, line.find(separator_)));
     cells_.emplace_back(cell.data(), cell.size());
   } while (take(line, separator_));
   return true;

@@ -31,7 +31,7 @@ bool CsvRows::next() {
     if (!is_short && records_.width() <= expected) {
       if (!std::ranges::equal(cells(), header())) return true;
       job_.notes.skipped.add("repeated headers", job_.input);
-    } else if (first.starts_with('#')) {
+    } else if (first.starts_with('#') || first.starts_with("```")) {
       job_.notes.skipped.add("comments", job_.input);
     } else {
       throw job_.input.error(

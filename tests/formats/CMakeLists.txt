@@ -1,0 +1,1 @@
+telltale_tests(formats telltale_formats ZLIB::ZLIB PkgConfig::zstd)

@@ -31,7 +31,7 @@ RC_GTEST_PROP(PerfScript, AProgramMayBeCalledAnything, ()) {
   std::string name;
   for (const std::string& each : *rc::gen::container<std::vector<std::string>>(piece)) name += each;
   name = name.substr(0, 15);
-  RC_PRE(!name.empty() && name.front() != ' ' && name.back() != ' ');
+  RC_PRE(!name.empty() && !name.starts_with(' ') && !name.ends_with(' '));
   const auto read_as = [](std::string_view program) {
     return run_of(sample_line(program, 5.25, 100, "cycles") +
                   sample_line(program, 5.5, 7, "branches"));

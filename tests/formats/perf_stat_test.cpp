@@ -180,7 +180,7 @@ TEST(PerfStat, ALostLineEndIsNoCut) {
 
 TEST(PerfStat, FindsCountsAfterALongLog) {
   std::string log;
-  for (int i = 0; i < 10000; ++i) log += "the program is still working\n";
+  for (int i = 0; i < 10000; ++i) log += "12:00 still working, 5\n";
   EXPECT_EQ(total(run_of(log + std::string(kBlock)), "cycles:u"), 7654321);
 }
 

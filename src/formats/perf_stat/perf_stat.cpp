@@ -102,7 +102,8 @@ class StatReader {
 }  // namespace
 
 bool is_perf_stat(std::string_view head) {
-  if (head.starts_with(kStartMark) || parse_heading(head)) return true;
+  if (head.starts_with(kStartMark) || parse_heading(head) || contains(head, "counts unit events"))
+    return true;
   constexpr size_t kLinesToJudge = 100;
   Input input = Input::of_text(head);
   for (std::string_view line; input.line_number() < kLinesToJudge && input.next_line(line);) {

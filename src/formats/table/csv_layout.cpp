@@ -90,7 +90,9 @@ std::optional<CsvLayout> find_csv_layout(std::string_view head) {
     const bool has_numbers = std::ranges::any_of(rows, count_numbers);
     const bool is_regular = 2 * fitting > rows.size() && has_numbers &&
                             (width > 1 || std::ranges::all_of(rows, count_numbers));
-    if (!familiar && !is_regular) continue;
+    // Lines of a log may split evenly too, but not mostly into numbers.
+    const bool is_plausible = header != nullptr || 2 * count_numbers(first) > width;
+    if (!familiar && !(is_regular && is_plausible)) continue;
 
     const std::tuple score(header != nullptr, width > 1, fitting, width);
     if (best && score <= best_score) continue;

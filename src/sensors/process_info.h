@@ -1,0 +1,24 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <string_view>
+
+#include "sensors/kernel/kernel.h"
+
+namespace telltale {
+
+/// What identifies a process without giving away its secrets. A field is empty if unknown.
+struct ProcessInfo {
+  std::string executable;
+  std::string container;
+};
+
+ProcessInfo describe_process(pid_t pid, Kernel& kernel = linux_kernel());
+
+/// The id that Docker, containerd, CRI-O or Podman, or the name that LXC, put in a process's
+/// `/proc/PID/cgroup`. Empty outside containers.
+std::string container_in(std::string_view cgroup_file);
+
+}  // namespace telltale

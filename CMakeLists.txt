@@ -25,7 +25,7 @@ endforeach()
 if(TELLTALE_SCORING_ONLY)
   return()
 endif()
-foreach(layer formats learn evaluate explain report cli)
+foreach(layer formats sensors code learn evaluate explain watch report cli)
   add_subdirectory(src/${layer})
 endforeach()
 

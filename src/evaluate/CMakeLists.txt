@@ -1,0 +1,1 @@
+telltale_layer(evaluate PUBLIC telltale_learn)

@@ -1,0 +1,1 @@
+telltale_layer(explain PUBLIC telltale_models)

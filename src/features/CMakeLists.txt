@@ -1,0 +1,1 @@
+telltale_layer(features PUBLIC telltale_recording)

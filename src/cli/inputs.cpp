@@ -1,0 +1,37 @@
+#include "cli/inputs.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "cli/console.h"
+
+namespace telltale {
+
+Reading read_input(const std::string& path, const Arguments& arguments) {
+  ReadOptions options = arguments.reading;
+  // What the folds are split by is a group even if it holds numbers, and so never a feature.
+  const std::string split = lower_case(arguments.split.by);
+  if (!split.empty() && split != "run" && split != "program" && split != "sample") {
+    options.text_columns.push_back(arguments.split.by);
+  }
+  Reading reading = read_recordings(path, options);
+  for (const ReadNote& note : reading.warnings) {
+    const std::string times = note.count > 1 ? fmt::format(" ({} times)", note.count) : "";
+    print_warning(fmt::format("{}: {}{}", note.first_place.empty() ? path : note.first_place,
+                              note.what, times));
+  }
+  return reading;
+}
+
+Dataset read_dataset(const Arguments& arguments) {
+  std::vector<Recording> recordings;
+  for (const std::string& path : arguments.files) {
+    std::ranges::move(read_input(path, arguments).runs, std::back_inserter(recordings));
+  }
+  const std::string source = fmt::format("{}", fmt::join(arguments.files, ", "));
+  Dataset dataset = make_dataset(recordings, source, arguments.benign_labels);
+  require_both_classes(dataset, source);
+  return dataset;
+}
+
+}  // namespace telltale

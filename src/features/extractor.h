@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/matrix.h"
+#include "features/frame.h"
+#include "features/plan.h"
+
+namespace telltale {
+
+/// Computes a plan's features. Training, scanning and watching all come through here.
+/// It keeps its buffers between calls, so each thread needs its own. The plan must outlive it.
+class Extractor {
+ public:
+  explicit Extractor(const FeaturePlan& plan);
+
+  /// A row for each window. If the plan's scope is the whole run, a shorter window gives the
+  /// features of a run that was like that window throughout.
+  Matrix features(const Frame& frame, std::span<const Window> windows);
+
+ private:
+  /// The series nodes' values over `block`.
+  void compute_series(const Frame& frame, Window block);
+  void compute_scalars(const Frame& frame, Window window);
+  void apply_elementwise(NodeId id, size_t count);
+  double reduce(const Node& node, const Frame& frame, Window window);
+  std::span<const double> series(NodeId id, Window window) const;
+
+  const FeaturePlan& plan_;
+  std::vector<NodeId> series_nodes_;
+  std::vector<NodeId> scalar_nodes_;
+  Window block_;
+  std::vector<double> buffer_;
+  std::vector<double*> values_;  ///< Where in `buffer_` each node's values are.
+  std::vector<double> sorted_;
+  NodeId sorted_node_ = 0;  ///< Quantiles of one series share one sort.
+};
+
+}  // namespace telltale

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "features/frame.h"
+#include "features/graph.h"
+
+namespace telltale {
+
+/// Which steps make one feature vector.
+struct Windowing {
+  size_t steps = 0;  ///< 0: the whole run.
+  size_t hop = 0;    ///< From the start of one window to that of the next.
+
+  bool whole_run() const { return steps == 0; }
+
+  /// The windows of a frame, in order. The last one reaches back so as to be full.
+  std::vector<Window> windows(size_t frame_steps) const;
+};
+
+/// All that is needed to turn a recording into feature vectors.
+struct FeaturePlan {
+  Grid grid;
+  Windowing windowing;
+  Graph graph;
+};
+
+}  // namespace telltale

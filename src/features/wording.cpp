@@ -1,0 +1,88 @@
+#include "features/wording.h"
+
+#include <fmt/core.h>
+
+#include "base/statistics.h"
+
+namespace telltale {
+namespace {
+
+enum class Scale { kPlain, kLogOfOnePlus, kLog };
+
+/// Expressions are a few nodes deep; a model file that says otherwise must not overflow the stack.
+constexpr int kMaxDepth = 8;
+
+Scale scale_of(const Graph& graph, NodeId id) {
+  const Node* node = &graph.nodes()[id];
+  if (node->op == Op::kMean || node->op == Op::kQuantile || node->op == Op::kPhase) {
+    node = &graph.nodes()[node->arguments[0]];
+  }
+  if (node->op == Op::kLog) return Scale::kLogOfOnePlus;
+  return node->op == Op::kLogRatio ? Scale::kLog : Scale::kPlain;
+}
+
+std::string input_name(const Input& input) {
+  if (input.view == View::kUserCount) return "user-mode " + input.channel;
+  return input.view == View::kSampleCount ? input.channel + " samples" : input.channel;
+}
+
+std::string quantile_name(double share) {
+  if (share == 0 || share == 1) return share == 0 ? "lowest" : "highest";
+  return share == 0.5 ? "median" : fmt::format("{:g}th percentile of", share * 100);
+}
+
+std::string name_of(const Graph& graph, NodeId id, int depth) {
+  if (depth > kMaxDepth) return "...";
+  const Node& node = graph.nodes()[id];
+  const auto argument = [&](size_t index) {
+    return name_of(graph, node.arguments[index], depth + 1);
+  };
+  const auto on_log_scale = [&] { return scale_of(graph, node.arguments[0]) != Scale::kPlain; };
+  const auto changing = [&] { return (on_log_scale() ? "log " : "") + argument(0); };
+  const auto mean = [&] { return (on_log_scale() ? "typical " : "mean ") + argument(0); };
+  switch (node.op) {
+    case Op::kInput:
+      return input_name(graph.inputs()[node.input]);
+    case Op::kRate:
+      return argument(0) + "/s";
+    case Op::kLog:
+    case Op::kTotal:
+      return argument(0);
+    case Op::kSum:
+      return node.arguments.size() == 2 ? fmt::format("({} + {})", argument(0), argument(1))
+                                        : "all events";
+    case Op::kRatio:
+    case Op::kLogRatio:
+      if (graph.nodes()[node.arguments[1]].op == Op::kDuration) return argument(0) + "/s";
+      return fmt::format("{} / {}", argument(0), argument(1));
+    case Op::kMean:
+      return mean();
+    case Op::kQuantile:
+      return fmt::format("{} {}", quantile_name(node.from), argument(0));
+    case Op::kSpread:
+      return "spread of " + changing();
+    case Op::kMeanStep:
+      return "step size of " + changing();
+    case Op::kTrend:
+      return "rise of " + changing();
+    case Op::kPhase:
+      return fmt::format("{}, {:g}-{:g}% into the run", mean(), node.from * 100, node.to * 100);
+    case Op::kDuration:
+      return "duration in s";
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string feature_name(const Graph& graph, size_t feature) {
+  return name_of(graph, graph.outputs()[feature], 0);
+}
+
+double natural_value(const Graph& graph, size_t feature, double value) {
+  const Scale scale = scale_of(graph, graph.outputs()[feature]);
+  if (scale == Scale::kPlain) return value;
+  return scale == Scale::kLog ? std::exp(value) : signed_exp(value);
+}
+
+}  // namespace telltale

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "features/graph.h"
+
+namespace telltale {
+
+/// A feature in words: "median of cache-misses per instructions".
+std::string feature_name(const Graph& graph, size_t feature);
+
+/// A feature's value in the units that its name gives. Models work on logarithms; people do not.
+double natural_value(const Graph& graph, size_t feature, double value);
+
+}  // namespace telltale

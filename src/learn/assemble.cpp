@@ -1,0 +1,112 @@
+#include "learn/assemble.h"
+
+#include <algorithm>
+
+#include "base/statistics.h"
+#include "base/text.h"
+
+namespace telltale {
+namespace {
+
+constexpr size_t kMostRunsPerClass = 500'000;
+constexpr size_t kMostWindowsPerClass = 20'000;
+constexpr size_t kMostPerBehaviour = 2'000;
+constexpr size_t kMostForTypical = 2'000;
+
+/// Labels that say no more than the verdict does.
+bool is_generic(std::string_view label) {
+  const std::string name = lower_case(label);
+  return name == "malicious" || name == "1" || name == "1.0" || name == "true";
+}
+
+std::vector<Behaviour> fit_behaviours(const Dataset& dataset, const std::vector<RunWindows>& runs,
+                                      const Kind& kind, const Attempt& attempt) {
+  std::vector<bool> occurs(dataset.behaviours.size() + 1);
+  for (const RunWindows& run : runs) {
+    for (const Label label : run.labels) occurs[label] = true;
+  }
+  const bool several = std::count(occurs.begin() + 1, occurs.end(), true) > 1;
+
+  std::vector<Behaviour> behaviours;
+  for (size_t wanted = 1; wanted < occurs.size(); ++wanted) {
+    const std::string& name = dataset.behaviours[wanted - 1];
+    if (!occurs[wanted] || (dataset.behaviours.size() == 1 && is_generic(name))) continue;
+    Behaviour& behaviour = behaviours.emplace_back(Behaviour{name});
+    if (!several) continue;
+    const auto against_the_others = [&](size_t, Label label) {
+      return label == kBenignLabel ? std::nullopt : std::optional(label == wanted);
+    };
+    behaviour.form =
+        kind.fit_or_guess(gather_examples(runs, kMostPerBehaviour, against_the_others), attempt);
+  }
+  return behaviours;
+}
+
+std::vector<uint32_t> used_features(const Model& model) {
+  std::vector<bool> used(model.detector.feature_count());
+  model.detector.mark_used(used);
+  for (const Behaviour& behaviour : model.behaviours) {
+    if (behaviour.form) behaviour.form->mark_used(used);
+  }
+  std::vector<uint32_t> features;
+  for (uint32_t i = 0; i < used.size(); ++i) {
+    if (used[i]) features.push_back(i);
+  }
+  // Even a model that found nothing must ask for an event, or it would pass any recording at all.
+  if (features.empty()) features.push_back(0);
+  return features;
+}
+
+std::vector<float> typical_values(const std::vector<RunWindows>& runs,
+                                  const std::vector<uint32_t>& features) {
+  const Examples benign = gather_examples(runs, kMostForTypical, [](size_t, Label label) {
+    return label == kBenignLabel ? std::optional(false) : std::nullopt;
+  });
+  std::vector<float> typical;
+  std::vector<double> column(benign.rows.rows());
+  for (const uint32_t feature : features) {
+    for (size_t row = 0; row < column.size(); ++row) column[row] = benign.rows.row(row)[feature];
+    typical.push_back(static_cast<float>(median(column)));
+  }
+  return typical;
+}
+
+Needs needs_of(const Dataset& dataset, const FeaturePlan& plan) {
+  Framer framer(plan.graph.inputs(), plan.grid);
+  std::optional<Needs> needs;
+  for (const LabelledRun& run : dataset.runs) {
+    const Needs has = Needs::of(run.recording, framer.frame(run.recording));
+    if (has.fewest_inputs == 0) continue;  // Nothing was learned from a run that saw nothing.
+    if (!needs) needs = has;
+    needs->lower_to(has);
+  }
+  return needs.value_or(Needs{std::vector<double>(plan.graph.inputs().size(), 1)});
+}
+
+}  // namespace
+
+Model assemble_model(const Dataset& dataset, const FeaturePlan& plan,
+                     const std::vector<RunWindows>& runs, const Validation& validation,
+                     uint64_t seed) {
+  const Kind& kind = *validation.kind;
+  const Attempt attempt{validation.setting, seed};
+  const size_t most = plan.windowing.whole_run() ? kMostRunsPerClass : kMostWindowsPerClass;
+  const auto is_malicious = [](size_t, Label label) { return label != kBenignLabel; };
+  Model model{.plan = {plan.grid, plan.windowing},
+              .detector = kind.fit_or_guess(gather_examples(runs, most, is_malicious), attempt),
+              .calibration = validation.calibration,
+              .test = validation.test,
+              .behaviours = fit_behaviours(dataset, runs, kind, attempt)};
+
+  const std::vector<uint32_t> features = used_features(model);
+  model.plan.graph = plan.graph.keep(features);
+  model.detector = model.detector.keep(features);
+  for (Behaviour& behaviour : model.behaviours) {
+    if (behaviour.form) behaviour.form = behaviour.form->keep(features);
+  }
+  model.typical = typical_values(runs, features);
+  model.needs = needs_of(dataset, model.plan);
+  return model;
+}
+
+}  // namespace telltale

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "models/model.h"
+
+namespace telltale {
+
+/// Held-out margins beside the truth.
+struct Outcomes {
+  std::vector<double> margins;
+  std::vector<uint8_t> malicious;
+
+  void add(double margin, bool is_malicious) {
+    margins.push_back(margin);
+    malicious.push_back(is_malicious);
+  }
+};
+
+/// Platt's scaling, with both classes weighing the same. With little data it stays near
+/// `usual_slope`, and it never turns a model upside down.
+Calibration calibrate(const Outcomes& outcomes, double usual_slope);
+
+struct Fitness {
+  double log_loss = 0;
+  double accuracy = 0;
+  std::vector<float> losses;  ///< Each outcome's part of the log loss.
+
+  /// Among many candidates some win by chance, so one must gain more than the standard error of
+  /// its gain on the same outcomes.
+  bool clearly_beats(const Fitness& other) const;
+};
+
+/// The figures are balanced between the classes.
+Fitness fitness_of(const Outcomes& outcomes, const Calibration& calibration);
+
+}  // namespace telltale

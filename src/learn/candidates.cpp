@@ -1,0 +1,80 @@
+#include "learn/candidates.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/names.h"
+#include "learn/recipes.h"
+#include "models/tree.h"
+
+namespace telltale {
+namespace {
+
+/// Fewer steps than this have no shape to speak of.
+constexpr size_t kFewestStepsForShape = 8;
+/// Shapes multiply the features by fifteen or so.
+constexpr size_t kMostChannelsForShape = 256;
+
+Grid stepped_grid(const Survey& found) {
+  return found.timed ? Grid{Grid::Kind::kTime, found.step_s} : Grid{Grid::Kind::kRows};
+}
+
+/// Between samples nothing seems to happen, so their shape would show the sample rate.
+bool has_shape(const Survey& found, size_t steps) {
+  return steps >= kFewestStepsForShape && found.channels.size() <= kMostChannelsForShape &&
+         std::ranges::none_of(found.channels, &ChannelSurvey::is_sampled);
+}
+
+Candidate windowed(const Survey& found, size_t steps, bool overlap, Traits needed) {
+  const bool shape = has_shape(found, steps);
+  const std::string length =
+      found.timed ? fmt::format("{:g} s", steps * found.step_s) : fmt::format("{} rows", steps);
+  return {fmt::format("{} over windows of {}", shape ? "shapes" : "levels", length),
+          {stepped_grid(found),
+           {steps, overlap ? std::max<size_t>(1, steps / 4) : steps},
+           shape ? shape_recipe(found, needed, false) : levels_recipe(found, needed)}};
+}
+
+}  // namespace
+
+std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions& options) {
+  const Survey found = survey(folds.dataset);
+  const Traits needed = find_named(kPurposes, options.purpose, "purpose").needed;
+  const bool changing = folds.dataset.labels_change();
+  const bool has_steps = found.typical_steps > 1;
+  const bool must_window = changing || folds.cuts_runs || (needed.causal && has_steps);
+  if (must_window && options.window_steps == 0) {
+    throw Error(
+        "this model cannot judge whole runs: it must work live, or labels change within "
+        "runs, or there are too few runs",
+        "leave out --window");
+  }
+
+  std::vector<Candidate> candidates;
+  if (options.window_steps > 0) {
+    candidates.push_back(windowed(found, *options.window_steps, changing, needed));
+  } else if (!options.window_steps && (has_steps || must_window)) {
+    for (const size_t steps : {1, 4, 16, 64}) {
+      // A run should hold several windows, or there is nothing to add up.
+      if (steps > 1 && 3 * steps > found.typical_steps) break;
+      candidates.push_back(windowed(found, steps, changing, needed));
+    }
+  }
+  if (!must_window && options.window_steps.value_or(0) == 0) {
+    candidates.push_back({"amounts over the whole run", {{}, {}, amounts_recipe(found, needed)}});
+    if (has_shape(found, found.typical_steps)) {
+      candidates.push_back({"shapes over the whole run",
+                            {stepped_grid(found), {}, shape_recipe(found, needed, true)}});
+    }
+  }
+  for (const Candidate& candidate : candidates) {
+    if (candidate.plan.graph.outputs().size() <= kMaxFeatures) continue;
+    throw Error(fmt::format("{} channels give more than the limit of {} features",
+                            found.channels.size(), kMaxFeatures));
+  }
+  return candidates;
+}
+
+}  // namespace telltale

@@ -1,0 +1,120 @@
+#include "learn/dataset.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace telltale {
+namespace {
+
+constexpr size_t kMaxBehaviours = 200;
+
+/// "No Malware", "no_malware" and "NO-MALWARE" are one label, as are "0" and "0.0".
+std::string key_of(std::string_view label) {
+  std::string key = lower_case(trim(label));
+  std::ranges::replace_if(
+      key, [](char c) { return c == '_' || c == '-'; }, ' ');
+  const size_t point = key.find_first_not_of("0123456789");
+  if (point != std::string::npos && point > 0 && (key[point] == '.' || key[point] == ',') &&
+      key.find_first_not_of('0', point + 1) == std::string::npos) {
+    key.resize(point);
+  }
+  return key;
+}
+
+class Labeller {
+ public:
+  Labeller(std::string_view source, const std::vector<std::string>& benign_labels)
+      : source_(source) {
+    for (const char* name : {"benign", "0", "normal", "no malware"}) labels_[name] = kBenignLabel;
+    for (const std::string& name : benign_labels) labels_[key_of(name)] = kBenignLabel;
+  }
+
+  LabelledRun label(const Recording& recording) {
+    LabelledRun run{recording, label_of(recording.tag(kLabelTag), recording)};
+    std::vector<Label> rows;
+    std::string_view previous = recording.tag(kLabelTag);
+    Label current = run.label;
+    for (size_t row = 0; row < recording.row_count(); ++row) {
+      const std::string_view text = recording.tag_at(kLabelTag, row);
+      if (!text.empty() && text != previous) {  // A blank cell continues the label above it.
+        current = label_of(text, recording);
+        previous = text;
+      }
+      rows.push_back(current);
+    }
+    if (std::ranges::count(rows, run.label) == std::ssize(rows)) return run;
+    run.row_labels = std::move(rows);
+    return run.slice(0, recording.row_count());
+  }
+
+  std::vector<std::string> behaviours;
+
+ private:
+  Label label_of(std::string_view text, const Recording& recording) {
+    if (text.empty()) {
+      throw Error(fmt::format("{}: the run '{}' has no label", source_, recording.run()),
+                  "give a table or manifest with a 'label' column (or name it with --label), or a "
+                  "folder of LABEL/PROGRAM/FILE");
+    }
+    const auto [entry, is_new] = labels_.try_emplace(key_of(text), behaviours.size() + 1);
+    if (is_new) behaviours.emplace_back(trim(text));
+    if (behaviours.size() > kMaxBehaviours) {
+      throw Error(fmt::format("{}: more than {} different labels", source_, kMaxBehaviours),
+                  "labels name classes: is this the right column? Choose another with --label");
+    }
+    return entry->second;
+  }
+
+  std::string_view source_;
+  std::map<std::string, Label> labels_;
+};
+
+}  // namespace
+
+bool LabelledRun::has_benign() const {
+  return label == kBenignLabel || std::ranges::find(row_labels, kBenignLabel) != row_labels.end();
+}
+
+LabelledRun LabelledRun::slice(size_t begin, size_t end) const {
+  LabelledRun part{recording.slice(begin, end), label};
+  if (!changes()) return part;
+  part.row_labels.assign(row_labels.begin() + begin, row_labels.begin() + end);
+  const auto malicious =
+      std::ranges::find_if(part.row_labels, [](Label l) { return l != kBenignLabel; });
+  part.label = malicious == part.row_labels.end() ? kBenignLabel : *malicious;
+  return part;
+}
+
+bool Dataset::labels_change() const { return std::ranges::any_of(runs, &LabelledRun::changes); }
+
+Dataset make_dataset(const std::vector<Recording>& recordings, std::string_view source,
+                     const std::vector<std::string>& benign_labels) {
+  Labeller labeller(source, benign_labels);
+  Dataset dataset;
+  dataset.runs.reserve(recordings.size());
+  for (const Recording& recording : recordings) dataset.runs.push_back(labeller.label(recording));
+  dataset.behaviours = std::move(labeller.behaviours);
+  return dataset;
+}
+
+void require_both_classes(const Dataset& dataset, std::string_view source) {
+  if (dataset.behaviours.empty()) {
+    throw Error(fmt::format("{}: only one class: every run is labelled benign", source),
+                "add runs that are labelled with a malicious behaviour");
+  }
+  if (std::ranges::none_of(dataset.runs, &LabelledRun::has_benign)) {
+    const auto shown =
+        std::span(dataset.behaviours).first(std::min<size_t>(8, dataset.behaviours.size()));
+    throw Error(fmt::format("{}: only one class, since no label is benign (found: {})", source,
+                            fmt::join(shown, ", ")),
+                "benign, 0, normal and No Malware are benign; name another with --benign LABEL, or "
+                "add benign runs");
+  }
+}
+
+}  // namespace telltale

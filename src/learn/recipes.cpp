@@ -1,0 +1,161 @@
+#include "learn/recipes.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace telltale {
+namespace {
+
+// Pairs grow with the square of the channels, so past these counts each is set against one other.
+constexpr size_t kMostChannelsForAllPairs = 16;
+constexpr size_t kMostChannelsForAllSeriesPairs = 6;
+/// With more channels than this, none is a natural yardstick, and ratios add only noise.
+constexpr size_t kMostChannelsForYardstick = 64;
+
+/// Short at the start, where programs differ most as they set themselves up.
+constexpr std::array kPhaseEdges{0.0, 0.03, 0.1, 0.3, 0.6, 1.0};
+
+class Recipe {
+ public:
+  Recipe(const Survey& survey, Traits needed) : survey_(survey), needed_(needed) {
+    for (const ChannelSurvey& channel : survey.channels) {
+      (channel.is_level ? levels_ : counts_).push_back(&channel);
+    }
+  }
+
+  /// Ratios between the totals of a window or run.
+  void add_proportions() {
+    for (const auto [a, b] : pairs(kMostChannelsForAllPairs)) offer(ratio(total(a), total(b)));
+    std::vector<NodeId> sample_counts;
+    for (const ChannelSurvey* channel : counts_) {
+      if (channel->has_user_part) {
+        offer(graph_.add(Op::kRatio,
+                         {total(input(*channel, View::kUserCount)), total(input(*channel))}));
+      }
+      if (channel->is_sampled) sample_counts.push_back(total(input(*channel, View::kSampleCount)));
+    }
+    if (sample_counts.size() < 2) return;
+    const NodeId all = graph_.add(Op::kSum, sample_counts);
+    for (const NodeId count : sample_counts) offer(graph_.add(Op::kRatio, {count, all}));
+  }
+
+  void add_run_amounts() {
+    for (const ChannelSurvey* channel : levels_) offer(graph_.add(Op::kMean, {input(*channel)}));
+    const bool has_rates = survey_.timed && !needed_.causal && !needed_.monotone;
+    for (const ChannelSurvey* channel : counts_) {
+      const NodeId count = total(input(*channel));
+      if (!has_rates || survey_.lengths_differ) offer(log(count));
+      if (has_rates) offer(log(graph_.add(Op::kRatio, {count, graph_.add(Op::kDuration, {})})));
+    }
+    if (has_rates && survey_.lengths_differ) offer(log(graph_.add(Op::kDuration, {})));
+  }
+
+  void add_window_amounts() {
+    for (const ChannelSurvey* channel : levels_) offer(graph_.add(Op::kMean, {input(*channel)}));
+    for (const ChannelSurvey* channel : counts_) {
+      const NodeId count = input(*channel);
+      offer(log(uses_rates() ? graph_.add(Op::kMean, {rate(count)}) : total(count)));
+    }
+  }
+
+  void add_shapes(bool whole_run) {
+    for (const ChannelSurvey* channel : levels_) add_shape(input(*channel), whole_run);
+    for (const ChannelSurvey* channel : counts_) add_shape(log(rate(input(*channel))), whole_run);
+    for (const auto [a, b] : pairs(kMostChannelsForAllSeriesPairs))
+      add_shape(ratio(a, b), whole_run);
+  }
+
+  Graph finish() const {
+    std::vector<uint32_t> all(graph_.outputs().size());
+    for (uint32_t i = 0; i < all.size(); ++i) all[i] = i;
+    return graph_.keep(all);
+  }
+
+ private:
+  struct Pair {
+    NodeId a;
+    NodeId b;
+  };
+
+  void offer(NodeId node) {
+    if (graph_.traits(node).meets(needed_) && offered_.insert(node).second) graph_.output(node);
+  }
+
+  NodeId input(const ChannelSurvey& channel, View view = View::kCount) {
+    return graph_.input({channel.name, channel.is_level ? View::kLevel : view});
+  }
+  bool uses_rates() const { return survey_.timed && operation(Op::kRate).traits.meets(needed_); }
+  NodeId total(NodeId series) { return graph_.add(Op::kTotal, {series}); }
+  NodeId rate(NodeId series) { return uses_rates() ? graph_.add(Op::kRate, {series}) : series; }
+  NodeId log(NodeId node) { return needed_.exact ? node : graph_.add(Op::kLog, {node}); }
+  NodeId ratio(NodeId a, NodeId b) {
+    return graph_.add(needed_.exact ? Op::kRatio : Op::kLogRatio, {a, b});
+  }
+
+  /// Inputs to divide, the rarer event on top.
+  std::vector<Pair> pairs(size_t most_for_all) {
+    std::vector<const ChannelSurvey*> ranked = counts_;
+    std::ranges::stable_sort(ranked, std::greater(), [](const ChannelSurvey* channel) {
+      return std::tuple(channel->runs, channel->name.starts_with("instructions"), channel->total);
+    });
+    std::vector<NodeId> inputs;
+    inputs.reserve(ranked.size());
+    for (const ChannelSurvey* channel : ranked) inputs.push_back(input(*channel));
+
+    std::vector<Pair> found;
+    if (inputs.size() > kMostChannelsForYardstick) return found;
+    // An event that some runs lack is only set against the yardstick, the first.
+    const auto steady = static_cast<size_t>(std::ranges::count_if(
+        ranked, [&](const ChannelSurvey* channel) { return channel->runs == ranked[0]->runs; }));
+    for (size_t a = 1; a < inputs.size(); ++a) {
+      const size_t partners = a < steady && steady <= most_for_all ? a : 1;
+      for (size_t b = 0; b < partners; ++b) found.push_back({inputs[a], inputs[b]});
+    }
+    return found;
+  }
+
+  void add_shape(NodeId series, bool whole_run) {
+    for (const Op op : {Op::kMean, Op::kSpread, Op::kMeanStep}) offer(graph_.add(op, {series}));
+    for (const double share : {0.0, 0.5, 1.0}) offer(graph_.add(Op::kQuantile, {series}, share));
+    if (!whole_run) return offer(graph_.add(Op::kTrend, {series}));
+    for (const double share : {0.1, 0.25, 0.75, 0.9})
+      offer(graph_.add(Op::kQuantile, {series}, share));
+    for (size_t i = 1; i < kPhaseEdges.size(); ++i) {
+      offer(graph_.add(Op::kPhase, {series}, kPhaseEdges[i - 1], kPhaseEdges[i]));
+    }
+  }
+
+  const Survey& survey_;
+  Traits needed_;
+  std::vector<const ChannelSurvey*> counts_;
+  std::vector<const ChannelSurvey*> levels_;
+  Graph graph_;
+  std::set<NodeId> offered_;
+};
+
+}  // namespace
+
+Graph amounts_recipe(const Survey& survey, Traits needed) {
+  Recipe recipe(survey, needed);
+  recipe.add_run_amounts();
+  recipe.add_proportions();
+  return recipe.finish();
+}
+
+Graph levels_recipe(const Survey& survey, Traits needed) {
+  Recipe recipe(survey, needed);
+  recipe.add_window_amounts();
+  recipe.add_proportions();
+  return recipe.finish();
+}
+
+Graph shape_recipe(const Survey& survey, Traits needed, bool whole_run) {
+  Recipe recipe(survey, needed);
+  whole_run ? recipe.add_run_amounts() : recipe.add_window_amounts();
+  recipe.add_proportions();
+  recipe.add_shapes(whole_run);
+  return recipe.finish();
+}
+
+}  // namespace telltale

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "features/graph.h"
+#include "learn/survey.h"
+
+// Sets of features that suit the surveyed channels. Features that lack the `needed` traits are
+// left out, or written in a way that has them.
+namespace telltale {
+
+/// How much of each event a whole run had: totals, rates, ratios, and user against kernel share.
+Graph amounts_recipe(const Survey& survey, Traits needed);
+
+/// The same for a window.
+Graph levels_recipe(const Survey& survey, Traits needed);
+
+/// Levels, and how they and their ratios spread and change over a window or a whole run.
+Graph shape_recipe(const Survey& survey, Traits needed, bool whole_run);
+
+}  // namespace telltale

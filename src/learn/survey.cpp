@@ -1,0 +1,96 @@
+#include "learn/survey.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "base/statistics.h"
+#include "base/text.h"
+#include "features/frame.h"
+#include "recording/event_names.h"
+
+namespace telltale {
+namespace {
+
+/// Sampled runs have no steps of their own; a typical one is given about this many.
+constexpr double kStepsOfSampledRun = 64;
+
+double two_digits(double value) {
+  const double unit = std::pow(10, std::floor(std::log10(value)) - 1);
+  return std::round(value / unit) * unit;
+}
+
+std::vector<ChannelSurvey> survey_channels(const Dataset& dataset) {
+  std::map<std::string, ChannelSurvey> by_name;
+  const Columns* known_columns = nullptr;
+  std::vector<ChannelSurvey*> entries;
+  for (const LabelledRun& run : dataset.runs) {
+    const Recording& recording = run.recording;
+    if (std::exchange(known_columns, &recording.columns()) != &recording.columns()) {
+      entries.clear();
+      for (const Channel& channel : recording.channels()) {
+        const auto entry =
+            by_name.try_emplace(lower_case(channel.name), ChannelSurvey{channel.name});
+        entries.push_back(&entry.first->second);
+      }
+    }
+    for (size_t i = 0; i < entries.size(); ++i) {
+      const double total = recording.total(i);
+      if (is_missing(total)) continue;
+      const ChannelKind kind = recording.channels()[i].kind;
+      ++entries[i]->runs;
+      entries[i]->total += std::abs(total);
+      entries[i]->is_level |= kind == ChannelKind::kLevel;
+      entries[i]->is_sampled |= kind == ChannelKind::kSampled;
+      entries[i]->has_user_part |= kind == ChannelKind::kSampled && !recording.log().sites.empty();
+    }
+  }
+
+  std::vector<ChannelSurvey> channels;
+  for (auto& [name, channel] : by_name) {
+    // perf's duration_time repeats the length of each interval, and so the sample rate.
+    if (channel.total == 0 || is_probe(name) || name == "duration_time") continue;
+    channel.has_user_part |= by_name.contains(name + ":u");
+    channels.push_back(channel);
+  }
+  return channels;
+}
+
+}  // namespace
+
+Survey survey(const Dataset& dataset) {
+  Survey found{.channels = survey_channels(dataset)};
+  if (found.channels.empty()) {
+    throw Error("nothing to learn from: every channel of the data is missing or zero",
+                "see what was read with: telltale inspect FILE");
+  }
+
+  std::vector<double> lengths;
+  std::vector<double> row_spans;
+  found.timed = std::ranges::none_of(
+      dataset.runs, [](const LabelledRun& run) { return is_missing(run.recording.duration_s()); });
+  for (const LabelledRun& run : dataset.runs) {
+    const size_t rows = run.recording.row_count();
+    lengths.push_back(found.timed ? run.recording.duration_s() : static_cast<double>(rows));
+    if (rows > 1) row_spans.push_back(typical_row_s(run.recording));
+  }
+  const double typical = median(lengths);
+  found.lengths_differ = quantile(lengths, 0.95) > 1.2 * quantile(lengths, 0.05);
+  if (!found.timed) {
+    found.typical_steps = std::max<size_t>(1, static_cast<size_t>(typical));
+    return found;
+  }
+
+  // The coarsest rate sets the step, so that no run gives its own rate away.
+  const bool has_rows = std::ranges::any_of(
+      dataset.runs, [](const LabelledRun& run) { return run.recording.row_count() > 0; });
+  const double step_s = !row_spans.empty() ? quantile(row_spans, 1)
+                        : has_rows         ? typical
+                                           : typical / kStepsOfSampledRun;
+  if (!(step_s > 0)) throw Error("the times of the data do not advance", "check the time column");
+  found.step_s = two_digits(step_s);
+  found.typical_steps = std::max<size_t>(1, std::lround(typical / found.step_s));
+  return found;
+}
+
+}  // namespace telltale

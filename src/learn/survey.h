@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "learn/dataset.h"
+
+namespace telltale {
+
+struct ChannelSurvey {
+  std::string name;
+  bool is_level = false;
+  bool is_sampled = false;
+  bool has_user_part = false;  ///< Its user-mode part can be told from the whole.
+  size_t runs = 0;             ///< That counted it.
+  double total = 0;
+};
+
+/// What training data has to offer, whatever its labels.
+struct Survey {
+  /// Those that vary or count something, by name. Levels have no total that means anything.
+  std::vector<ChannelSurvey> channels;
+  bool timed = false;           ///< Every run has a duration.
+  bool lengths_differ = false;  ///< If not, a total says no more than a rate.
+  double step_s = 0;            ///< The finest step that every run can give; 0 without times.
+  size_t typical_steps = 1;     ///< In a run.
+};
+
+/// Throws if nothing was counted.
+Survey survey(const Dataset& dataset);
+
+}  // namespace telltale

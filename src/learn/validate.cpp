@@ -1,0 +1,103 @@
+#include "learn/validate.h"
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "base/statistics.h"
+#include "learn/alarm_budget.h"
+
+namespace telltale {
+namespace {
+
+// Enough to tell candidates apart. Windows of one run are much alike, so fewer of them do.
+constexpr size_t kTrialRunsPerClass = 5'000;
+constexpr size_t kTrialWindowsPerClass = 2'000;
+
+constexpr double kSecondsPerDay = 86'400;
+
+/// For each run, its windows' margins from a form that never saw its fold.
+std::vector<std::vector<float>> held_out_margins(const Kind& kind, const Attempt& attempt,
+                                                 size_t most_per_class,
+                                                 const std::vector<RunWindows>& runs,
+                                                 const Folds& folds) {
+  std::vector<std::vector<float>> margins(runs.size());
+  parallel_for(folds.count, [&](size_t fold) {
+    const Examples examples = gather_examples(runs, most_per_class, [&](size_t run, Label label) {
+      return folds.fold_of[run] == fold ? std::nullopt : std::optional(label != kBenignLabel);
+    });
+    const Form form = kind.fit_or_guess(examples, attempt);
+    for (size_t run = 0; run < runs.size(); ++run) {
+      if (folds.fold_of[run] == fold) margins[run] = form.margins(runs[run].features);
+    }
+  });
+  return margins;
+}
+
+std::vector<std::vector<double>> benign_stretches(
+    const std::vector<RunWindows>& runs, const std::vector<std::vector<double>>& log_odds) {
+  std::vector<std::vector<double>> stretches;
+  for (size_t run = 0; run < runs.size(); ++run) {
+    const std::vector<Label>& labels = runs[run].labels;
+    for (size_t i = 0; i < labels.size(); ++i) {
+      if (labels[i] != kBenignLabel) continue;
+      if (i == 0 || labels[i - 1] != kBenignLabel) stretches.emplace_back();
+      stretches.back().push_back(log_odds[run][i]);
+    }
+  }
+  return stretches;
+}
+
+/// Sets the alarm level where a run is as likely to be malicious as benign.
+Fitness balance_alarm(SequentialTest& test, const std::vector<RunWindows>& runs,
+                      const std::vector<std::vector<double>>& log_odds) {
+  Outcomes peaks;
+  for (size_t run = 0; run < runs.size(); ++run) {
+    const std::vector<Episode> episodes = find_episodes(test, log_odds[run]);
+    if (!episodes.empty()) peaks.add(signed_log(episodes[0].peak), runs[run].malicious);
+  }
+  const Calibration calibration = calibrate(peaks, test.score_slope);
+  const auto [lowest, highest] = std::ranges::minmax(peaks.margins);
+  test.score_slope = calibration.slope;
+  test.alarm_level =
+      signed_exp(std::clamp(-calibration.intercept / calibration.slope, lowest, highest));
+  return fitness_of(peaks, calibration);
+}
+
+}  // namespace
+
+Validation validate(const Kind& kind, double setting, const FeaturePlan& plan,
+                    const std::vector<RunWindows>& runs, const Folds& folds,
+                    const TrainOptions& options) {
+  const bool whole_run = plan.windowing.whole_run();
+  const auto margins =
+      held_out_margins(kind, {setting, options.seed, true},
+                       whole_run ? kTrialRunsPerClass : kTrialWindowsPerClass, runs, folds);
+  Outcomes outcomes;
+  for (size_t run = 0; run < runs.size(); ++run) {
+    for (size_t i = 0; i < margins[run].size(); ++i) {
+      outcomes.add(margins[run][i], runs[run].labels[i] != kBenignLabel);
+    }
+  }
+  Validation result{&kind, setting, calibrate(outcomes, kind.log_odds_per_margin)};
+  result.fitness = fitness_of(outcomes, result.calibration);
+  if (whole_run) return result;
+
+  std::vector<std::vector<double>> log_odds(runs.size());
+  for (size_t run = 0; run < runs.size(); ++run) {
+    for (const float margin : margins[run])
+      log_odds[run].push_back(result.calibration.log_odds(margin));
+  }
+  result.test.window_weight = static_cast<double>(plan.windowing.hop) / plan.windowing.steps;
+  const bool changing = folds.dataset.labels_change();
+  if (!changing) result.fitness = balance_alarm(result.test, runs, log_odds);
+  if (changing || options.false_alarms_per_day) {
+    // Rows without times are taken to last a second each.
+    const double hop_s = plan.windowing.hop * (plan.grid.step_s > 0 ? plan.grid.step_s : 1);
+    result.test.alarm_level =
+        alarm_level_for_budget(result.test, benign_stretches(runs, log_odds),
+                               options.false_alarms_per_day.value_or(1) * hop_s / kSecondsPerDay);
+  }
+  return result;
+}
+
+}  // namespace telltale

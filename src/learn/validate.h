@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "learn/calibrate.h"
+#include "learn/folds.h"
+#include "learn/kinds.h"
+#include "learn/options.h"
+#include "learn/windows.h"
+
+namespace telltale {
+
+/// How a kind did on folds of the training data, and the thresholds that follow.
+struct Validation {
+  const Kind* kind = nullptr;
+  double setting = 0;
+  Calibration calibration;
+  SequentialTest test;
+  Fitness fitness;  ///< Of verdicts on runs; of windows where labels change.
+};
+
+Validation validate(const Kind& kind, double setting, const FeaturePlan& plan,
+                    const std::vector<RunWindows>& runs, const Folds& folds,
+                    const TrainOptions& options);
+
+}  // namespace telltale

@@ -1,0 +1,99 @@
+#include "learn/windows.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "base/parallel.h"
+#include "base/random.h"
+#include "features/extractor.h"
+
+namespace telltale {
+namespace {
+
+/// Runs of a table share their layout, which a thread then works out once for many.
+constexpr size_t kBatches = 16;
+
+Label commonest(std::span<const Label> labels) {
+  std::vector<size_t> counts(std::ranges::max(labels) + 1);
+  for (const Label label : labels) ++counts[label];
+  return std::ranges::max_element(counts) - counts.begin();
+}
+
+RunWindows extract_run(const LabelledRun& run, const FeaturePlan& plan, Framer& framer,
+                       Extractor& extractor) {
+  const Frame frame = framer.frame(run.recording);
+  const std::vector<Window> windows = plan.windowing.windows(frame.steps);
+  const Matrix features = extractor.features(frame, windows);
+  const std::vector<size_t> edges =
+      run.changes() ? answered_rows(frame, windows) : std::vector<size_t>();
+
+  RunWindows result{Matrix(features.columns()), {}, run.has_malicious()};
+  for (size_t i = 0; i < windows.size(); ++i) {
+    if (std::ranges::all_of(features.row(i), is_missing)) continue;
+    result.features.append(features.row(i));
+    result.labels.push_back(
+        run.changes()
+            ? commonest(std::span(run.row_labels).subspan(edges[i], edges[i + 1] - edges[i]))
+            : run.label);
+  }
+  return result;
+}
+
+/// Copies of a run say nothing new, and would let one program outvote the others.
+void drop_copies(const Dataset& dataset, std::vector<RunWindows>& runs) {
+  std::set<std::tuple<std::string_view, Label, std::string_view>> seen;
+  for (size_t i = 0; i < runs.size(); ++i) {
+    const std::string_view program = dataset.runs[i].recording.tag(kProgramTag);
+    if (program.empty() || runs[i].labels.size() != 1) continue;
+    const std::span<const float> row = runs[i].features.row(0);
+    const std::string_view bytes(reinterpret_cast<const char*>(row.data()), row.size_bytes());
+    if (!seen.emplace(program, runs[i].labels[0], bytes).second) runs[i] = {Matrix(row.size())};
+  }
+}
+
+}  // namespace
+
+std::vector<size_t> answered_rows(const Frame& frame, std::span<const Window> windows) {
+  std::vector<size_t> edges{0};
+  for (const Window& window : windows) edges.push_back(frame.row_edges[window.end]);
+  return edges;
+}
+
+std::vector<RunWindows> extract_windows(const Dataset& dataset, const FeaturePlan& plan) {
+  std::vector<RunWindows> runs(dataset.runs.size());
+  parallel_for(kBatches, [&](size_t batch) {
+    Framer framer(plan.graph.inputs(), plan.grid);
+    Extractor extractor(plan);
+    for (size_t i = runs.size() * batch / kBatches; i < runs.size() * (batch + 1) / kBatches; ++i) {
+      runs[i] = extract_run(dataset.runs[i], plan, framer, extractor);
+    }
+  });
+  if (plan.windowing.whole_run()) drop_copies(dataset, runs);
+  return runs;
+}
+
+Examples gather_examples(const std::vector<RunWindows>& runs, size_t most_per_class,
+                         const ExampleRule& rule) {
+  const auto each_example = [&](const auto& visit) {
+    for (size_t run = 0; run < runs.size(); ++run) {
+      for (size_t i = 0; i < runs[run].labels.size(); ++i) {
+        if (const auto positive = rule(run, runs[run].labels[i])) {
+          visit(runs[run].features.row(i), *positive);
+        }
+      }
+    }
+  };
+  std::array<size_t, 2> counts{};
+  each_example([&](std::span<const float>, bool positive) { ++counts[positive]; });
+
+  // At random, since a fixed stride could fall in step with the runs' length.
+  Random random(0);
+  Examples examples{Matrix(runs[0].features.columns())};
+  each_example([&](std::span<const float> row, bool positive) {
+    if (random.below(counts[positive]) < most_per_class) examples.add(row, positive);
+  });
+  return examples;
+}
+
+}  // namespace telltale

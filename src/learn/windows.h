@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "base/matrix.h"
+#include "features/plan.h"
+#include "learn/dataset.h"
+#include "learn/examples.h"
+
+namespace telltale {
+
+/// The feature vectors of one run, with their labels.
+struct RunWindows {
+  Matrix features;
+  std::vector<Label> labels;
+  bool malicious = false;
+};
+
+/// A window answers for the rows that no earlier window has reached. These are the edges of those
+/// stretches: one more than there are windows.
+std::vector<size_t> answered_rows(const Frame& frame, std::span<const Window> windows);
+
+/// One for each run. Left out are windows in which nothing was counted, and exact copies among
+/// the whole runs of a program.
+std::vector<RunWindows> extract_windows(const Dataset& dataset, const FeaturePlan& plan);
+
+/// Says whether a window of a run is an example, and if so whether a positive one.
+using ExampleRule = std::function<std::optional<bool>(size_t run, Label label)>;
+
+/// The chosen windows, thinned evenly to about `most_per_class` of each class.
+Examples gather_examples(const std::vector<RunWindows>& runs, size_t most_per_class,
+                         const ExampleRule& rule);
+
+}  // namespace telltale

@@ -1,0 +1,82 @@
+#include <deque>
+
+#include "models/document.h"
+
+namespace telltale::document {
+namespace {
+
+/// Trees are stored breadth first, so that a node's place follows from the nodes before it.
+/// A test is 0 in a leaf; else twice (feature + 1), plus 1 if missing values go right.
+Value from(const TreeEnsemble& form) {
+  std::vector<uint16_t> tests;
+  std::vector<float> values;
+  std::vector<float> thresholds;  // Of the nodes that are not leaves.
+  for (const Tree& tree : form.trees()) {
+    for (std::deque<uint32_t> queue{0}; !queue.empty(); queue.pop_front()) {
+      const TreeNode& node = tree[queue.front()];
+      values.push_back(node.value);
+      tests.push_back(node.is_leaf() ? 0 : 2 * (node.feature + 1) + node.missing_goes_right);
+      if (node.is_leaf()) continue;
+      thresholds.push_back(node.threshold);
+      queue.insert(queue.end(), {node.left, node.left + 1});
+    }
+  }
+  return {{"form", "trees"},
+          {"bias", form.bias()},
+          {"tests", pack(tests)},
+          {"values", pack(values)},
+          {"thresholds", pack(thresholds)}};
+}
+
+TreeEnsemble to_trees(const Value& value, size_t feature_count) {
+  const auto tests = unpack<uint16_t>(value.at("tests"));
+  const auto values = unpack<float>(value.at("values"));
+  const auto thresholds = unpack<float>(value.at("thresholds"));
+  std::vector<Tree> trees;
+  Tree tree;
+  for (size_t next = 0, next_threshold = 0; next < tests.size();) {
+    tree.clear();
+    for (uint32_t size = 1; tree.size() < size; ++next) {
+      TreeNode& node = tree.emplace_back(TreeNode{.value = values.at(next)});
+      if (tests.at(next) == 0) continue;
+      node.left = std::exchange(size, size + 2);
+      node.feature = tests[next] / 2 - 1;
+      node.missing_goes_right = tests[next] % 2 == 1;
+      node.threshold = thresholds.at(next_threshold++);
+    }
+    trees.push_back(tree);
+  }
+  return {std::move(trees), feature_count, value.at("bias")};
+}
+
+Value from(const Linear& form) {
+  return {{"form", "linear"},
+          {"bias", form.bias()},
+          {"weights", pack(form.weights())},
+          {"centers", pack(form.centers())}};
+}
+
+Linear to_linear(const Value& value) {
+  return {unpack<float>(value.at("weights")), unpack<float>(value.at("centers")), value.at("bias")};
+}
+
+Form::Variant to_variant(const Value& value, size_t feature_count) {
+  const std::string name = value.at("form");
+  if (name == "trees") return to_trees(value, feature_count);
+  if (name == "linear") return to_linear(value);
+  throw Error("unknown form '" + name + "'");
+}
+
+}  // namespace
+
+Value from_form(const Form& form) {
+  return std::visit([](const auto& concrete) { return from(concrete); }, form.variant());
+}
+
+Form to_form(const Value& value, size_t feature_count) {
+  Form form(to_variant(value, feature_count));
+  if (form.feature_count() != feature_count) throw Error("a form does not fit the features");
+  return form;
+}
+
+}  // namespace telltale::document

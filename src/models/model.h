@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "features/plan.h"
+#include "models/form.h"
+#include "models/needs.h"
+#include "models/sequential_test.h"
+
+namespace telltale {
+
+/// Turns a form's margin into the log-odds of malice, were both classes equally common.
+/// The threshold is zero: a score of one half.
+struct Calibration {
+  double slope = 1;
+  double intercept = 0;
+
+  double log_odds(double margin) const { return slope * margin + intercept; }
+};
+
+/// A kind of malice. Where a model knows several, the one with the highest margin names a finding.
+struct Behaviour {
+  std::string name;
+  std::optional<Form> form;
+};
+
+/// How a model came to be. It holds no paths or dates, so the same training gives the same file.
+struct Provenance {
+  std::string kind;
+  std::string purpose;
+  std::string features;  ///< The feature set, in words.
+  uint64_t seed = 0;
+  size_t benign_runs = 0;
+  size_t malicious_runs = 0;
+  std::string validated_by;  ///< What was held out inside the training data.
+  /// Of the candidate that won there, and so a little flattering.
+  double validation_accuracy = 0;
+};
+
+struct Model {
+  FeaturePlan plan;
+  Needs needs;
+  Form detector;
+  Calibration calibration;
+  SequentialTest test;  ///< Unused if the plan's scope is the whole run.
+  std::vector<Behaviour> behaviours;
+  std::vector<float> typical;  ///< Each feature's median in benign training data.
+  Provenance provenance;
+};
+
+}  // namespace telltale

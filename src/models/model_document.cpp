@@ -1,0 +1,94 @@
+#include "models/model_document.h"
+
+#include "models/document.h"
+
+namespace telltale {
+
+// The members' names are the keys of the format: renaming one needs a new format version.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, slope, intercept)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SequentialTest, alarm_level, most_per_window, window_weight,
+                                   score_slope)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Needs, coverage, fewest_inputs, shortest_s, fewest_rows, periods)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Provenance, kind, purpose, features, seed, benign_runs,
+                                   malicious_runs, validated_by, validation_accuracy)
+
+namespace {
+
+using document::Value;
+
+/// The CBOR reader recurses, so depth is limited to protect the stack.
+class ShallowParser : public nlohmann::detail::json_sax_dom_parser<Value> {
+ public:
+  using json_sax_dom_parser::json_sax_dom_parser;
+
+  bool start_object(size_t size) { return enter() && json_sax_dom_parser::start_object(size); }
+  bool start_array(size_t size) { return enter() && json_sax_dom_parser::start_array(size); }
+  bool end_object() { return leave() && json_sax_dom_parser::end_object(); }
+  bool end_array() { return leave() && json_sax_dom_parser::end_array(); }
+
+ private:
+  static constexpr int kMaxDepth = 16;
+
+  bool enter() { return ++depth_ <= kMaxDepth; }
+  bool leave() { return --depth_ >= 0; }
+
+  int depth_ = 0;
+};
+
+Value parse(std::string_view cbor) {
+  Value root;
+  ShallowParser parser(root);
+  if (!Value::sax_parse(cbor, &parser, Value::input_format_t::cbor)) {
+    throw Error("it is nested too deeply");
+  }
+  return root;
+}
+
+}  // namespace
+
+std::string model_to_document(const Model& model) {
+  Value behaviours = Value::array();
+  for (const Behaviour& behaviour : model.behaviours) {
+    behaviours.push_back({{"name", behaviour.name}});
+    if (behaviour.form) behaviours.back()["form"] = document::from_form(*behaviour.form);
+  }
+  const Value root = {{"plan", document::from_plan(model.plan)},
+                      {"needs", model.needs},
+                      {"detector", document::from_form(model.detector)},
+                      {"calibration", model.calibration},
+                      {"test", model.test},
+                      {"behaviours", std::move(behaviours)},
+                      {"typical", document::pack(model.typical)},
+                      {"provenance", model.provenance}};
+  std::string cbor;
+  Value::to_cbor(root, cbor);
+  return cbor;
+}
+
+Model model_from_document(std::string_view cbor) {
+  const Value root = parse(cbor);
+  FeaturePlan plan = document::to_plan(root.at("plan"));
+  const size_t features = plan.graph.outputs().size();
+  Model model{.plan = std::move(plan),
+              .needs = root.at("needs"),
+              .detector = document::to_form(root.at("detector"), features),
+              .calibration = root.at("calibration"),
+              .test = root.at("test"),
+              .typical = document::unpack<float>(root.at("typical")),
+              .provenance = root.at("provenance")};
+  for (const Value& entry : root.at("behaviours")) {
+    Behaviour& behaviour = model.behaviours.emplace_back(Behaviour{entry.at("name")});
+    if (entry.contains("form")) behaviour.form = document::to_form(entry["form"], features);
+  }
+  if (model.typical.size() != features ||
+      model.needs.coverage.size() != model.plan.graph.inputs().size()) {
+    throw Error("its parts do not fit each other");
+  }
+  if (!std::isfinite(model.calibration.log_odds(1)) || !(model.test.evidence(1) > 0) ||
+      std::isnan(model.test.score(0))) {
+    throw Error("its thresholds are not numbers");
+  }
+  return model;
+}
+
+}  // namespace telltale

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "features/plan.h"
+#include "recording/recording.h"
+
+namespace telltale {
+
+/// Why there is no verdict, and what to do about it.
+struct Blindness {
+  std::string reason;
+  std::string hint;
+};
+
+/// The poorest recording that a model has learned from. It copes with those gaps and no others.
+struct Needs {
+  /// For each input, the least share of a run that had it; 0 if some run lacked it.
+  std::vector<double> coverage;
+  size_t fewest_inputs = 0;
+  double shortest_s = 0;   ///< 0 if some run had no times.
+  size_t fewest_rows = 0;  ///< Stands in for the duration where there are no times.
+  bool periods = true;     ///< Whether samples stood for events, or only for themselves.
+
+  static Needs of(const Recording& recording, const Frame& frame);
+  void lower_to(const Needs& other);
+
+  /// What makes every score of this recording meaningless.
+  std::optional<Blindness> lacks(const FeaturePlan& plan, const Recording& recording,
+                                 const Frame& frame) const;
+  /// What could hide an attack, though one that is seen all the same still counts.
+  std::optional<Blindness> gaps(const FeaturePlan& plan, const Recording& recording,
+                                const Frame& frame) const;
+  /// Whether every input that is always there has a value within the window.
+  bool sees(const Frame& frame, Window window) const;
+};
+
+}  // namespace telltale

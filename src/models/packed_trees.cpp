@@ -1,0 +1,60 @@
+#include "models/packed_trees.h"
+
+#include <algorithm>
+
+namespace telltale {
+namespace {
+
+uint32_t depth_of(const Tree& tree) {
+  std::vector<uint32_t> depths(tree.size());
+  for (size_t i = 0; i < tree.size(); ++i) {
+    if (!tree[i].is_leaf()) depths[tree[i].left] = depths[tree[i].left + 1] = depths[i] + 1;
+  }
+  return std::ranges::max(depths);
+}
+
+/// A leaf above the last level is copied down to it.
+void fill_heap(const PackedTrees::Node* node, size_t at, std::span<PackedTrees::HeapNode> heap) {
+  if (at >= heap.size()) return;
+  heap[at] = {node->threshold, node->slot};
+  fill_heap(node + node->jump, 2 * at, heap);
+  fill_heap(node + node->jump + (node->jump != 0), 2 * at + 1, heap);
+}
+
+}  // namespace
+
+PackedTrees::PackedTrees(std::span<const Tree> trees, size_t features, float bias)
+    : feature_count(features), base(bias) {
+  const auto leaf = [&](float value) { return Node{value, static_cast<uint16_t>(slots() - 1), 0}; };
+  size_t node_count = 1;
+  for (const Tree& tree : trees) node_count += tree.size();
+  nodes.reserve(node_count);
+  nodes.push_back(leaf(0));
+
+  group_depths.resize((trees.size() + kTreesAtOnce - 1) / kTreesAtOnce);
+  uint32_t deepest = 1;
+  for (const Tree& tree : trees) {
+    uint32_t& depth = group_depths[roots.size() / kTreesAtOnce];
+    depth = std::max(depth, depth_of(tree));
+    deepest = std::max(deepest, depth);
+    roots.push_back(nodes.size());
+    for (size_t i = 0; i < tree.size(); ++i) {
+      const TreeNode& node = tree[i];
+      const auto slot = static_cast<uint16_t>(node.feature + node.missing_goes_right * features);
+      const auto jump = static_cast<uint16_t>(node.left - i);
+      nodes.push_back(node.is_leaf() ? leaf(node.value) : Node{node.threshold, slot, jump});
+    }
+  }
+
+  if (deepest <= kMaxHeapDepth) {
+    heap_depth = static_cast<int>(deepest);
+    const size_t heap_size = size_t{2} << heap_depth;
+    heaps.resize(trees.size() * heap_size);
+    for (size_t i = 0; i < trees.size(); ++i) {
+      fill_heap(&nodes[roots[i]], 1, std::span(heaps).subspan(i * heap_size, heap_size));
+    }
+  }
+  roots.resize(group_depths.size() * kTreesAtOnce, 0);
+}
+
+}  // namespace telltale

@@ -1,0 +1,133 @@
+#include "report/evaluation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/statistics.h"
+#include "report/json.h"
+#include "report/text_table.h"
+
+namespace telltale {
+namespace {
+
+constexpr size_t kProgramsForPeople = 15;
+
+size_t whole(double count) { return static_cast<size_t>(count); }
+
+size_t detected(const Evaluation& evaluation) {
+  const auto& delays = evaluation.detection_delays_s;
+  return delays.size() - std::ranges::count_if(delays, is_missing);
+}
+
+Json parts_json(const std::vector<PartResult>& parts, std::string_view name_key) {
+  Json list = Json::array();
+  for (const PartResult& part : parts) {
+    Json object = Json::object();
+    put(object, name_key, part.name);
+    put(object, "model", part.model);
+    object["cases"] = whole(part.cases);
+    object["errors"] = whole(part.errors);
+    put(object, "recall", part.recall);
+    put(object, "false_positive_rate", part.false_positive_rate);
+    list.push_back(std::move(object));
+  }
+  return list;
+}
+
+std::string rate_text(double rate) { return is_missing(rate) ? "-" : fmt::format("{:.3f}", rate); }
+
+std::string parts_text(std::span<const PartResult> parts, const std::string& heading) {
+  TextTable table({heading, ">cases", ">errors", ">recall", ">false positives",
+                   parts[0].model.empty() ? "" : "chosen"});
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const PartResult& part = parts[i];
+    table.add({part.name.empty() ? std::to_string(i + 1) : part.name,
+               std::to_string(whole(part.cases)), std::to_string(whole(part.errors)),
+               rate_text(part.recall), rate_text(part.false_positive_rate), part.model});
+  }
+  return '\n' + table.str();
+}
+
+std::string remarks(const Evaluation& evaluation) {
+  std::string text;
+  if (evaluation.unknown > 0) {
+    text += fmt::format("{} unknown, counted as errors", whole(evaluation.unknown));
+    const std::string& reason = evaluation.first_unknown.reason;
+    text += reason.empty() ? ".\n" : fmt::format("; the first because {}.\n", printable(reason));
+  }
+  if (!is_missing(evaluation.behaviour_accuracy)) {
+    text += fmt::format("The behaviour was named rightly in {:.1f}% of the runs caught.\n",
+                        100 * evaluation.behaviour_accuracy);
+  }
+  if (const auto& delays = evaluation.detection_delays_s; !delays.empty()) {
+    text += fmt::format(
+        "Alarms for {} of {} attacks, after {} s (median) and {} s (90th percentile); {} false "
+        "alarms in {} s of benign time.\n",
+        detected(evaluation), delays.size(), short_number(median(delays)),
+        short_number(quantile(delays, 0.9)), whole(evaluation.false_alarms),
+        short_number(evaluation.benign_s));
+  }
+  return text.empty() ? text : '\n' + text;
+}
+
+}  // namespace
+
+std::string evaluation_json(const Evaluation& evaluation) {
+  Json object{{"split", evaluation.split}};
+  for (const MetricName& metric : kMetricNames)
+    put(object, metric.key, evaluation.metrics.*metric.value);
+  for (const MetricName& metric : kMetricNames) {
+    if (is_missing(evaluation.metrics.*metric.value)) continue;
+    object["intervals"][std::string(metric.key)] = {evaluation.intervals.low.*metric.value,
+                                                    evaluation.intervals.high.*metric.value};
+  }
+  object["unit"] = evaluation.per_sample ? "sample" : "run";
+  object["benign"] = whole(evaluation.benign);
+  object["malicious"] = whole(evaluation.malicious);
+  object["unknown"] = whole(evaluation.unknown);
+  put(object, "behaviour_accuracy", evaluation.behaviour_accuracy);
+  if (const auto& delays = evaluation.detection_delays_s; !delays.empty()) {
+    object["attacks"] = delays.size();
+    object["attacks_detected"] = detected(evaluation);
+    put(object, "time_to_detection_s", median(delays));
+    put(object, "time_to_detection_p90_s", quantile(delays, 0.9));
+    object["false_alarms"] = whole(evaluation.false_alarms);
+    object["benign_s"] = evaluation.benign_s;
+  }
+  if (!evaluation.notes.empty()) object["notes"] = evaluation.notes;
+  if (!evaluation.folds.empty()) object["folds"] = parts_json(evaluation.folds, "held_out");
+  if (!evaluation.programs.empty()) object["programs"] = parts_json(evaluation.programs, "program");
+  return json_line(object);
+}
+
+std::string evaluation_text(const Evaluation& evaluation) {
+  std::string text =
+      fmt::format("{} benign and {} malicious {}; ", whole(evaluation.benign),
+                  whole(evaluation.malicious), evaluation.per_sample ? "samples" : "runs");
+  text += evaluation.folds.empty()
+              ? "a given model, so fair only if it never saw them.\n"
+              : fmt::format("{} folds, held out by {}.\n", evaluation.folds.size(),
+                            printable(evaluation.split));
+  for (const std::string& note : evaluation.notes) text += printable(note) + '\n';
+
+  TextTable table({"", ">value", "95% interval"});
+  for (const MetricName& metric : kMetricNames) {
+    table.add({std::string(metric.words), rate_text(evaluation.metrics.*metric.value),
+               fmt::format("{} to {}", rate_text(evaluation.intervals.low.*metric.value),
+                           rate_text(evaluation.intervals.high.*metric.value))});
+  }
+  text += '\n' + table.str() + remarks(evaluation);
+  if (!evaluation.folds.empty()) text += parts_text(evaluation.folds, "fold");
+
+  const std::span<const PartResult> programs = evaluation.programs;
+  const size_t shown = std::min(kProgramsForPeople, programs.size());
+  if (shown > 0) text += parts_text(programs.first(shown), "program");
+  if (shown < programs.size()) {
+    text += fmt::format("and {} more programs, with no more errors each; --json lists all\n",
+                        programs.size() - shown);
+  }
+  return text;
+}
+
+}  // namespace telltale

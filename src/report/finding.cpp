@@ -1,0 +1,151 @@
+#include "report/finding.h"
+
+#include <fmt/format.h>
+
+#include "base/statistics.h"
+#include "explain/places.h"
+#include "report/json.h"
+#include "report/text_table.h"
+
+namespace telltale {
+namespace {
+
+constexpr size_t kPlacesForPeople = 5;
+
+double to_nanoseconds(double seconds) { return std::round(seconds * 1e9) / 1e9; }
+
+void put_span(Json& object, const Place& place) {
+  put(object, "start_s", to_nanoseconds(place.start_s));
+  put(object, "end_s", to_nanoseconds(place.end_s));
+  if (!place.rows) return;
+  object["first_sample"] = place.rows->begin + 1;
+  object["last_sample"] = place.rows->end;
+}
+
+Json place_json(const Place& place) {
+  Json object = Json::object();
+  put_span(object, place);
+  if (const auto& thread = place.thread) {
+    put(object, "program", thread->program);
+    if (thread->pid >= 0) object["pid"] = thread->pid;
+    if (thread->tid >= 0) object["tid"] = thread->tid;
+  }
+  if (const auto& site = place.site) {
+    put(object, "module", site->module);
+    object["address"] = fmt::format("{:#x}", site->address);
+    put(object, "symbol", site->symbol);
+    put(object, "file", site->file);
+    if (site->line > 0) object["line"] = site->line;
+  }
+  return object;
+}
+
+void put_why(Json& object, const Why& why) {
+  object["reasons"] = Json::array();
+  for (const Reason& reason : why.reasons) {
+    Json entry{{"feature", reason.feature}};
+    put(entry, "value", reason.value);
+    put(entry, "typical", reason.typical);
+    entry["contribution"] = reason.contribution;
+    object["reasons"].push_back(std::move(entry));
+  }
+  object["baseline"] = why.baseline;
+  object["other_contributions"] = why.rest;
+  if (!why.path.empty()) object["path"] = why.path;
+}
+
+std::string span_text(const Place& place) {
+  if (place.rows) return fmt::format("samples {} to {}", place.rows->begin + 1, place.rows->end);
+  if (is_missing(place.start_s)) return "the whole run";
+  return fmt::format("{:.3f} to {:.3f} s", place.start_s, place.end_s);
+}
+
+std::string place_text(const Place& place) {
+  std::string text = span_text(place);
+  if (const auto& thread = place.thread) {
+    text += "  " + thread->program;
+    if (const int id = thread->pid >= 0 ? thread->pid : thread->tid; id >= 0) {
+      text += fmt::format(" ({})", id);
+    }
+  }
+  if (const auto& site = place.site) {
+    if (!site->symbol.empty()) text += "  " + site->symbol;
+    if (!site->file.empty()) text += fmt::format(" at {}:{}", site->file, site->line);
+    text += fmt::format("  [{} {:#x}]", site->module, site->address);
+  }
+  return printable(text);
+}
+
+std::string why_text(const Why& why) {
+  std::string text;
+  for (size_t i = 0; i < why.path.size(); ++i) {
+    text += fmt::format("  {} {}\n", i == 0 ? "if " : "and", printable(why.path[i]));
+  }
+  if (why.reasons.empty()) return text;
+  TextTable table({"why", ">value", ">typical", ">log-odds"});
+  for (const Reason& reason : why.reasons) {
+    table.add({reason.feature, short_number(reason.value), short_number(reason.typical),
+               fmt::format("{:+.2f}", reason.contribution)});
+  }
+  return text + table.str("  ");
+}
+
+}  // namespace
+
+std::string finding_json(const Finding& finding) {
+  Json object{{"run", finding.run}, {"verdict", verdict_name(finding.verdict)}};
+  put(object, "score", finding.score);
+  put(object, "behaviour", finding.behaviour);
+  put(object, "reason", finding.blindness.reason);
+  put(object, "hint", finding.blindness.hint);
+  if (finding.why) put_why(object, *finding.why);
+  for (const Place& place : finding.where) object["where"].push_back(place_json(place));
+  return json_line(object);
+}
+
+std::string finding_text(const Finding& finding, bool detailed) {
+  const std::string score = is_missing(finding.score) ? "-" : fmt::format("{:.2f}", finding.score);
+  std::string text =
+      fmt::format("{:<9}  {:>4}  {}", verdict_name(finding.verdict), score, printable(finding.run));
+  if (!finding.behaviour.empty()) text += fmt::format("  ({})", printable(finding.behaviour));
+  text += '\n';
+  if (!finding.blindness.reason.empty()) text += "  " + printable(finding.blindness.reason) + '\n';
+  if (!finding.blindness.hint.empty())
+    text += "  hint: " + printable(finding.blindness.hint) + '\n';
+  if (!detailed) return text;
+
+  if (finding.why) text += why_text(*finding.why);
+  const size_t shown = std::min(kPlacesForPeople, finding.where.size());
+  for (size_t i = 0; i < shown; ++i) {
+    text += fmt::format("  {:<5}  {}\n", i == 0 ? "where" : "", place_text(finding.where[i]));
+  }
+  if (shown < finding.where.size()) {
+    text += fmt::format("         and {} more; --json lists all\n", finding.where.size() - shown);
+  }
+  return text;
+}
+
+std::string windows_json(const std::string& run, const Judgement& judgement) {
+  std::string lines;
+  for (size_t i = 0; i < judgement.windows.size(); ++i) {
+    Json object{{"run", run}};
+    put_span(object, place_of(judgement.frame, judgement.windows[i]));
+    put(object, "score", sigmoid(judgement.log_odds[i]));
+    object["verdict"] = verdict_name(verdict_of(judgement.log_odds[i]));
+    lines += json_line(object);
+  }
+  return lines;
+}
+
+std::string windows_text(const std::string& run, const Judgement& judgement) {
+  TextTable table({"window", ">score", "verdict"});
+  for (size_t i = 0; i < judgement.windows.size(); ++i) {
+    const double log_odds = judgement.log_odds[i];
+    table.add({span_text(place_of(judgement.frame, judgement.windows[i])),
+               is_missing(log_odds) ? "-" : fmt::format("{:.2f}", sigmoid(log_odds)),
+               std::string(verdict_name(verdict_of(log_odds)))});
+  }
+  return fmt::format("{}: {}\n", printable(run), verdict_name(judgement.verdict)) + table.str("  ");
+}
+
+}  // namespace telltale

@@ -1,0 +1,99 @@
+#include "report/model.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "base/names.h"
+#include "features/wording.h"
+#include "models/model_file.h"
+#include "report/json.h"
+#include "report/text_table.h"
+
+namespace telltale {
+namespace {
+
+constexpr size_t kEventsForPeople = 12;
+
+std::vector<std::string> events_of(const Model& model) {
+  std::set<std::string> events;
+  for (const Input& input : model.plan.graph.inputs()) events.insert(input.channel);
+  return {events.begin(), events.end()};
+}
+
+std::string events_text(const Model& model) {
+  const std::vector<std::string> events = events_of(model);
+  const size_t shown = std::min(kEventsForPeople, events.size());
+  std::string text = fmt::format("{}", fmt::join(std::span(events).first(shown), ", "));
+  return shown == events.size() ? text : fmt::format("{} and {} more", text, events.size() - shown);
+}
+
+std::string trials_text(const std::vector<Trial>& trials) {
+  TextTable table({"", "tried", "with", ">log loss", ">balanced accuracy"});
+  for (const Trial& trial : trials) {
+    table.add({trial.chosen ? "*" : "", trial.kind, trial.features,
+               fmt::format("{:.3f}", trial.fitness.log_loss),
+               fmt::format("{:.3f}", trial.fitness.accuracy)});
+  }
+  return table.str() + '\n';
+}
+
+}  // namespace
+
+std::string model_json(const Model& model, const std::vector<Trial>& trials) {
+  const Provenance& origin = model.provenance;
+  const FeaturePlan& plan = model.plan;
+  const Traits traits = plan.graph.traits();
+  Json object{{"format", "telltale-model"},
+              {"version", kModelFormatVersion},
+              {"kind", origin.kind},
+              {"for", origin.purpose},
+              {"scope", plan.windowing.whole_run() ? "run" : "window"}};
+  if (plan.grid.step_s > 0) object["step_s"] = plan.grid.step_s;
+  if (!plan.windowing.whole_run()) {
+    object["window_steps"] = plan.windowing.steps;
+    object["alarm_level"] = model.test.alarm_level;
+  }
+  object.update({{"causal", traits.causal},
+                 {"exact", traits.exact},
+                 {"events", events_of(model)},
+                 {"behaviours", names_in(model.behaviours)},
+                 {"seed", origin.seed},
+                 {"benign_runs", origin.benign_runs},
+                 {"malicious_runs", origin.malicious_runs},
+                 {"validated_by", origin.validated_by},
+                 {"validation_accuracy", origin.validation_accuracy}});
+  for (size_t i = 0; i < plan.graph.outputs().size(); ++i) {
+    object["features"].push_back(feature_name(plan.graph, i));
+  }
+  for (const Trial& trial : trials) {
+    object["trials"].push_back({{"kind", trial.kind},
+                                {"features", trial.features},
+                                {"log_loss", trial.fitness.log_loss},
+                                {"balanced_accuracy", trial.fitness.accuracy},
+                                {"chosen", trial.chosen}});
+  }
+  return json_line(object);
+}
+
+std::string model_text(const Model& model, const std::vector<Trial>& trials) {
+  const Provenance& origin = model.provenance;
+  TextTable table({"kind", fmt::format("{}, for {} use", origin.kind, origin.purpose)});
+  table.add(
+      {"features", fmt::format("{}: {}", model.plan.graph.outputs().size(), origin.features)});
+  table.add({"events", events_text(model)});
+  if (!model.behaviours.empty()) {
+    table.add({"behaviours", fmt::format("{}", fmt::join(names_in(model.behaviours), ", "))});
+  }
+  if (!model.plan.windowing.whole_run()) {
+    table.add({"alarm",
+               fmt::format("when the windows' log-odds add up to {:.1f}", model.test.alarm_level)});
+  }
+  table.add({"trained on", fmt::format("{} benign and {} malicious runs, seed {}",
+                                       origin.benign_runs, origin.malicious_runs, origin.seed)});
+  table.add({"validation", fmt::format("balanced accuracy {:.3f}, by {}; eval gives a fair figure",
+                                       origin.validation_accuracy, origin.validated_by)});
+  return (trials.empty() ? "" : trials_text(trials)) + table.str();
+}
+
+}  // namespace telltale

@@ -1,0 +1,32 @@
+# shellcheck shell=bash disable=SC2154  # The runner sets scratch, and serve sets port.
+
+program_openssl_aes() {
+  needs openssl
+  openssl enc -aes-256-cbc -pbkdf2 -pass pass:example -in "$scratch/noise" -out sealed
+}
+
+program_openssl_chacha() {
+  needs openssl
+  openssl enc -chacha20 -pbkdf2 -pass pass:example -in "$scratch/noise" -out sealed
+}
+
+program_gpg() {
+  needs gpg
+  # With these options it needs no agent, which would outlive the run.
+  gpg --batch --yes --no-autostart --no-symkey-cache --s2k-count 65536 --compress-algo none \
+    --pinentry-mode loopback --passphrase example --output sealed --symmetric "$scratch/noise"
+}
+
+program_age() {
+  needs age age-keygen
+  [[ -e key ]] || age-keygen -o key
+  age --encrypt -i key "$scratch/noise" | age --decrypt -i key >opened
+}
+
+program_restic() {
+  needs restic
+  export RESTIC_PASSWORD=example RESTIC_REPOSITORY=backup
+  rm -rf backup
+  restic --no-cache init
+  restic --no-cache backup "$scratch/tree" "$scratch/noise"
+}

@@ -1,0 +1,152 @@
+#include "code/analysis/analyzer.h"
+
+#include <algorithm>
+
+#include "code/analysis/boundaries.h"
+#include "code/analysis/channels.h"
+
+namespace telltale::code {
+namespace {
+
+using Node = FlowGraph::Node;
+
+constexpr size_t kGlanceInstructions = 16;
+constexpr uint64_t kGlanceBytes = 128;
+constexpr uint64_t kGlanceRunUpBytes = 24;
+
+constexpr size_t kStudyInstructions = 640;
+constexpr uint64_t kStudyBytes = 4096;
+constexpr uint64_t kStudyRunUpBytes = 96;
+constexpr uint64_t kGuessRunUpBytes = 768;
+constexpr uint64_t kWorkPerStudy = 4000;
+/// Graphs are shared by the addresses of one block of this size, if they hold them.
+constexpr uint64_t kSharingBytes = 256;
+
+constexpr size_t kLargestHelper = 160;
+constexpr uint64_t kCallerSearchBytes = 8192;
+constexpr size_t kMostCallers = 4;
+constexpr int kCallerLevels = 2;
+
+bool deserves_study(const Instruction& instruction) {
+  return instruction.op == Op::kFlush || instruction.op == Op::kTimer ||
+         instruction.op == Op::kSystemCall;
+}
+
+/// All that the graph alone says.
+Analysis describe(const FlowGraph& graph, const Surroundings& surroundings, Range function) {
+  Analysis analysis{.loop = function, .function_start = function.start};
+  if (surroundings.in_loop) {
+    analysis.loop = {graph[surroundings.body.front()].address,
+                     graph[surroundings.body.back()].end()};
+    // A guessed start can lie inside the loop.
+    analysis.function_start = std::min(function.start, analysis.loop.start);
+  }
+  if (surroundings.previous != FlowGraph::kNoNode) {
+    mark_last_instruction(graph[surroundings.previous], analysis.mix);
+  }
+  measure_body(graph, surroundings, analysis.mix);
+  return analysis;
+}
+
+}  // namespace
+
+std::optional<Analysis> Analyzer::analyze(CodeView& code, uint64_t address, Effort effort) {
+  work_limit_ = work() + kWorkPerStudy;
+  auto analysis = effort == Effort::kGlance ? glance(code, address) : study(code, address);
+  if (analysis && code.in_vdso(address)) {
+    // The timer read here is the kernel's, on behalf of any program that asks for the time.
+    analysis->mix[mix_channel("code.at.timer")] = 0;
+    analysis->mix[mix_channel("code.at.fence")] = 0;
+    analysis->mix[mix_channel("code.at.vdso")] = 1;
+  }
+  return analysis;
+}
+
+std::optional<Analysis> Analyzer::glance(CodeView& code, uint64_t address) {
+  const Range near = Range::around(address, kGlanceBytes, kGlanceBytes);
+  const Range function = code.function_at(address).value_or(near);
+  const Excerpt excerpt = code.read(address, near.within(function));
+  const auto run_up = run_up_to(disassembler_, excerpt, address, kGlanceRunUpBytes, function.start);
+  const FlowGraph graph(disassembler_, excerpt, {address}, kGlanceInstructions, run_up);
+  const Node node = graph.find(address);
+  if (node == FlowGraph::kNoNode) return std::nullopt;
+  if (std::ranges::any_of(graph.instructions(), deserves_study)) return study(code, address);
+  return describe(graph, surroundings_of(graph, node, function), function);
+}
+
+std::optional<Analysis> Analyzer::study(CodeView& code, uint64_t address) {
+  const std::shared_ptr<Function> function = function_round(code, address);
+  const FlowGraph& graph = function->graph;
+  const Node node = graph.find(address);
+  if (node == FlowGraph::kNoNode) return std::nullopt;
+
+  const Surroundings surroundings = surroundings_of(graph, node, function->range);
+  Analysis analysis = describe(graph, surroundings, function->range);
+  analysis.effort = Effort::kThorough;
+  mark_system_call(disassembler_, graph, node, analysis.mix);
+  if (code.in_vdso(address)) return analysis;
+
+  const auto add = [&](const Trace& trace) {
+    mark_reach(trace, analysis.mix);
+    analysis.unresolved_calls |= std::ranges::count(trace, Step::kUnresolved) != 0;
+  };
+  add(tracer_.trace(code, graph, surroundings.reach, work_limit_));
+  if (!function->caller_traces) {
+    trace_callers(code, *function, kCallerLevels, function->caller_traces.emplace());
+  }
+  std::ranges::for_each(*function->caller_traces, add);
+  return analysis;
+}
+
+std::shared_ptr<Analyzer::Function> Analyzer::function_round(CodeView& code, uint64_t address) {
+  const auto version = code.version_at(address);
+  const CacheKey key{version.value_or(0), address / kSharingBytes};
+  if (const auto* known = version ? functions_.find(key) : nullptr) {
+    const FlowGraph& graph = (*known)->graph;
+    const Node node = graph.find(address);
+    if (node != FlowGraph::kNoNode && (*known)->range.contains(address) && graph.is_inner(node)) {
+      return *known;
+    }
+  }
+
+  const Range near = Range::around(address, kStudyBytes, kStudyBytes);
+  std::optional<Range> range = code.function_at(address);
+  const Excerpt excerpt = code.read(address, near.within(range.value_or(near)));
+  if (!range) {
+    const uint64_t from = Range::around(address, kGuessRunUpBytes, 0).within(excerpt.range()).start;
+    range = guess_function(disassembler_, excerpt, from, address);
+  }
+  const auto run_up = run_up_to(disassembler_, excerpt, address, kStudyRunUpBytes, range->start);
+  auto function = std::make_shared<Function>(Function{
+      *range,
+      FlowGraph(disassembler_, excerpt, {address, range->start}, kStudyInstructions, run_up)});
+  if (version) functions_.put(key, function);
+  return function;
+}
+
+/// A sample does not say who called. But the loop that drives a small helper is nearly always in
+/// the same source file, so the code nearby is searched for calls to it.
+void Analyzer::trace_callers(CodeView& code, const Function& callee, int levels,
+                             std::vector<Trace>& out) {
+  if (levels == 0 || callee.graph.size() > kLargestHelper) return;
+  const uint64_t start = callee.range.start;
+  const Excerpt near =
+      code.read(start, Range::around(start, kCallerSearchBytes, kCallerSearchBytes));
+  std::vector<uint64_t> calls = disassembler_.decoder().find_calls(near.bytes, near.start, start);
+  // What is called from all over serves no loop in particular.
+  if (calls.size() > kMostCallers) return;
+  for (const uint64_t call : calls) {
+    if (work() >= work_limit_) return;
+    const std::shared_ptr<Function> caller = function_round(code, call);
+    const Node node = caller->graph.find(call);
+    if (node == FlowGraph::kNoNode) continue;
+    const Surroundings surroundings = surroundings_of(caller->graph, node, caller->range);
+    if (surroundings.in_loop) {
+      out.push_back(tracer_.trace(code, caller->graph, surroundings.reach, work_limit_));
+    } else {
+      trace_callers(code, *caller, levels - 1, out);
+    }
+  }
+}
+
+}  // namespace telltale::code

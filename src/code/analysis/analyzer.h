@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "code/analysis/code_view.h"
+#include "code/analysis/surroundings.h"
+#include "code/analysis/trace.h"
+#include "code/lru_cache.h"
+#include "code/mix.h"
+
+namespace telltale::code {
+
+enum class Effort : uint8_t {
+  kGlance,    ///< A few dozen instructions, and no calls.
+  kThorough,  ///< The loops, their callees, and the callers of a small function.
+};
+
+struct Analysis {
+  Mix mix{};
+  Range loop;  ///< The innermost; without one, the function.
+  uint64_t function_start = 0;
+  Effort effort = Effort::kGlance;
+  bool unresolved_calls = false;  ///< Some callee was out of sight for want of a live process.
+};
+
+/// Works out the mix at an address, for one architecture.
+class Analyzer {
+ public:
+  explicit Analyzer(Architecture architecture) : disassembler_(architecture) {}
+
+  /// Nothing if there is no instruction. A glance that meets a flush, a timer or a system call
+  /// turns thorough.
+  std::optional<Analysis> analyze(CodeView& code, uint64_t address, Effort effort);
+  /// The instructions decoded so far.
+  uint64_t work() const { return disassembler_.decoded(); }
+
+ private:
+  struct Function {
+    Range range;
+    FlowGraph graph;
+    std::optional<std::vector<Trace>> caller_traces;  ///< Once asked for.
+  };
+
+  std::optional<Analysis> glance(CodeView& code, uint64_t address);
+  std::optional<Analysis> study(CodeView& code, uint64_t address);
+  std::shared_ptr<Function> function_round(CodeView& code, uint64_t address);
+  void trace_callers(CodeView& code, const Function& callee, int levels, std::vector<Trace>& out);
+
+  Disassembler disassembler_;
+  Tracer tracer_{disassembler_};
+  LruCache<std::shared_ptr<Function>> functions_{48};
+  uint64_t work_limit_ = 0;  ///< For the analysis under way.
+};
+
+}  // namespace telltale::code

@@ -15,10 +15,10 @@ struct Check {
 };
 
 /// What this user can measure on this host. It measures only the calling thread.
-std::vector<Check> diagnose_host(Kernel& kernel = linux_kernel());
+std::vector<Check> diagnose_host(sensors::Kernel& kernel = sensors::linux_kernel());
 
 /// Those of the L1, L2 and last-level miss events, `instructions` and `cycles`, in that order,
 /// that really count on this processor. Empty without a PMU.
-std::vector<std::string> cache_miss_events(Kernel& kernel = linux_kernel());
+std::vector<std::string> cache_miss_events(sensors::Kernel& kernel = sensors::linux_kernel());
 
 }  // namespace telltale

@@ -15,7 +15,7 @@ struct ProcessInfo {
   std::string container;
 };
 
-ProcessInfo describe_process(pid_t pid, Kernel& kernel = linux_kernel());
+ProcessInfo describe_process(pid_t pid, sensors::Kernel& kernel = sensors::linux_kernel());
 
 /// The id that Docker, containerd, CRI-O or Podman, or the name that LXC, put in a process's
 /// `/proc/PID/cgroup`. Empty outside containers.

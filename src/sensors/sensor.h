@@ -16,6 +16,10 @@
 
 namespace telltale {
 
+namespace sensors {
+class Session;
+}
+
 /// An event as it is really counted.
 struct CountedEvent {
   std::string name;  ///< Canonical, with `:u` if only user mode is counted.
@@ -27,8 +31,9 @@ class Sensor {
  public:
   /// Opens everything, and only then lets a command run. An event that this processor lacks is
   /// no error: it stays uncounted, and the first `poll` says so.
-  Sensor(const Target& target, const SensorOptions& options, Kernel& kernel = linux_kernel());
-  /// Kills a command that still runs.
+  Sensor(const Target& target, const SensorOptions& options,
+         sensors::Kernel& kernel = sensors::linux_kernel());
+  /// Kills a command that still runs, as does the death of the thread that made the sensor.
   ~Sensor();
 
   /// Sleeps for `wait`, or until the target ends, a signal arrives or a buffer is half full, and
@@ -58,8 +63,7 @@ class Sensor {
   void signal_command(int signal);
 
  private:
-  class Session;
-  std::unique_ptr<Session> session_;
+  std::unique_ptr<sensors::Session> session_;
 };
 
 /// What `TimerSample::registers` holds on this architecture.

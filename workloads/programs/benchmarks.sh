@@ -20,7 +20,7 @@ program_stress_ng_matrix() {
   stress-ng --quiet --timeout 1 --matrix 1 --matrix-size 512
 }
 
-# These flush without timing each line: libpmem is told to treat a file as persistent memory.
+# Flushes without timing each line: libpmem is told to treat a file as persistent memory.
 fio_on_pmem() {
   needs fio
   fio --enghelp | grep libpmem || exit 77
@@ -33,11 +33,16 @@ program_fio_pmem_clflush() {
   PMEM_NO_CLWB=1 PMEM_NO_CLFLUSHOPT=1 PMEM_NO_MOVNT=1 fio_on_pmem --rw=write --bs=4k
 }
 
+# This one flushes little: most of its time goes to the kernel.
 program_pmempool() {
   needs pmempool
-  rm -f pool
-  PMEM_IS_PMEM_FORCE=1 pmempool create --write-layout --size 64M blk 512 pool
-  pmempool check pool
+  export PMEM_IS_PMEM_FORCE=1
+  if [[ ! -e pool.set ]]; then
+    printf '%s\n' PMEMPOOLSET "64M $PWD/pool" REPLICA "64M $PWD/replica" >pool.set
+    pmempool create obj pool.set
+  fi
+  rm replica
+  pmempool sync pool.set
 }
 
 # These time without flushing.
@@ -52,7 +57,7 @@ program_sysbench_cpu() {
   sysbench cpu --time=1 --cpu-max-prime=100 run
 }
 
-program_stress_ng_tsc() {
+program_stress_ng_vdso() {
   needs stress-ng
-  stress-ng --quiet --timeout 1 --tsc 1
+  stress-ng --quiet --timeout 1 --vdso 1
 }

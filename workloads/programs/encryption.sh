@@ -26,7 +26,9 @@ program_age() {
 program_restic() {
   needs restic
   export RESTIC_PASSWORD=example RESTIC_REPOSITORY=backup
+  # Making a repository is seconds of key derivation, so it is done once.
+  [[ -e empty ]] || restic --no-cache --repo empty init
   rm -rf backup
-  restic --no-cache init
+  cp -r empty backup
   restic --no-cache backup "$scratch/tree" "$scratch/noise"
 }

@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Installs what the tests need, builds them and runs them. Arguments go to ctest.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+scripts/install-packages libgtest-dev libgmock-dev librapidcheck-dev linux-perf zstd binutils
+scripts/build all -DTELLTALE_TESTS=ON
+ctest --preset release --parallel "$(nproc)" "$@"

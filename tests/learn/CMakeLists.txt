@@ -1,0 +1,1 @@
+telltale_tests(learn telltale_report PkgConfig::HWY)

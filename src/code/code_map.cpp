@@ -25,8 +25,8 @@ class CodeMap::State {
   }
 
   void put_space(pid_t pid, AddressSpace space) {
-    const size_t weight = 1 + space.size();
-    spaces_.put(key_of(pid), std::move(space), weight);
+    const size_t bytes = space.bytes();
+    spaces_.put(key_of(pid), std::move(space), bytes);
   }
 
   uint64_t last_backing_id = 0;
@@ -36,8 +36,8 @@ class CodeMap::State {
  private:
   static code::CacheKey key_of(pid_t pid) { return {static_cast<uint64_t>(pid)}; }
 
-  /// Weighed in mappings, and bounded because exit records can be lost.
-  code::LruCache<AddressSpace> spaces_{40'000};
+  /// Weighed in bytes, and bounded because exit records can be lost.
+  code::LruCache<AddressSpace> spaces_{8 << 20};
 };
 
 CodeMap::CodeMap() : state_(std::make_unique<State>()) {}

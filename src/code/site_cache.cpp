@@ -7,9 +7,10 @@
 namespace telltale::code {
 namespace {
 
-constexpr int64_t kCreditPerSample = 8;
+constexpr int64_t kCreditPerSample = 2;
 /// An address is hot if it comes up twice within so many samples.
 constexpr uint64_t kHotSamples = 128;
+constexpr size_t kEntryBytes = 480;
 constexpr uint64_t kLeastWatchedBytes = 64;
 constexpr uint64_t kMostWatchedBytes = 1024;
 
@@ -18,11 +19,12 @@ uint64_t next_site_id() {
   return ++last;
 }
 
-/// All processes share the sites of a file. Other code is each mapping's own.
+/// All processes share the sites of a file. Other code is each process's own, and outlasts its
+/// mapping, which a JIT compiler renews with every change of protection.
 CacheKey key_of(const ProcessCode::Place& place, pid_t pid, uint64_t address) {
   if (place.is_fixed()) return {place.module->file().identity(), address - place.bias};
-  const uint64_t mapping = place.mapping != nullptr ? place.mapping->backing->id : 0;
-  return {mapping << 32 | static_cast<uint32_t>(pid), address};
+  const uint64_t source = place.mapping != nullptr ? place.mapping->backing->inode + 1 : 0;
+  return {source << 32 | static_cast<uint32_t>(pid), address};
 }
 
 std::string module_name(const Mapping* mapping) {
@@ -56,7 +58,9 @@ std::shared_ptr<const CodeSite> SiteCache::site_at(ProcessCode& code, pid_t pid,
   }
   if (entry == nullptr) {
     const Effort effort = credit_ > 0 ? Effort::kThorough : Effort::kGlance;
-    entry = &entries_.put(key, analyze(code, pid, address, effort));
+    Entry fresh = analyze(code, pid, address, effort);
+    const size_t bytes = kEntryBytes + fresh.site->module.size();
+    entry = &entries_.put(key, std::move(fresh), bytes);
   } else if (readable && wants_study(*entry, pid)) {
     *entry = analyze(code, pid, address, Effort::kThorough);
   }

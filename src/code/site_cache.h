@@ -36,10 +36,10 @@ class SiteCache {
   Entry analyze(ProcessCode& code, pid_t pid, uint64_t address, Effort effort);
   Analyzer& analyzer_for(Architecture architecture);
 
-  /// In instructions to decode. It lets a few dozen programs start up without a glance.
-  static constexpr int64_t kMostCredit = 60'000;
+  /// In instructions to decode. A few milliseconds' worth.
+  static constexpr int64_t kMostCredit = 16'000;
 
-  LruCache<Entry> entries_{8192};
+  LruCache<Entry> entries_{4 << 20};                    ///< Weighed in bytes.
   std::array<std::unique_ptr<Analyzer>, 3> analyzers_;  ///< By architecture, once needed.
   uint64_t samples_ = 0;
   int64_t credit_ = kMostCredit;

@@ -10,7 +10,7 @@ namespace {
 
 using Node = FlowGraph::Node;
 
-constexpr size_t kGlanceInstructions = 16;
+constexpr size_t kGlanceInstructions = 12;
 constexpr uint64_t kGlanceBytes = 128;
 constexpr uint64_t kGlanceRunUpBytes = 24;
 
@@ -64,14 +64,15 @@ std::optional<Analysis> Analyzer::analyze(CodeView& code, uint64_t address, Effo
 
 std::optional<Analysis> Analyzer::glance(CodeView& code, uint64_t address) {
   const Range near = Range::around(address, kGlanceBytes, kGlanceBytes);
-  const Range function = code.function_at(address).value_or(near);
-  const Excerpt excerpt = code.read(address, near.within(function));
-  const auto run_up = run_up_to(disassembler_, excerpt, address, kGlanceRunUpBytes, function.start);
+  const Excerpt excerpt = code.read(address, near);
+  const auto run_up = run_up_to(disassembler_, excerpt, address, kGlanceRunUpBytes, 0);
   const FlowGraph graph(disassembler_, excerpt, {address}, kGlanceInstructions, run_up);
   const Node node = graph.find(address);
   if (node == FlowGraph::kNoNode) return std::nullopt;
   if (std::ranges::any_of(graph.instructions(), deserves_study)) return study(code, address);
-  return describe(graph, surroundings_of(graph, node, function), function);
+  // Looking up the function would cost as much again.
+  const Range seen{graph[0].address, graph.instructions().back().end()};
+  return describe(graph, surroundings_of(graph, node, seen), seen);
 }
 
 std::optional<Analysis> Analyzer::study(CodeView& code, uint64_t address) {
@@ -86,16 +87,19 @@ std::optional<Analysis> Analyzer::study(CodeView& code, uint64_t address) {
   mark_system_call(disassembler_, graph, node, analysis.mix);
   if (code.in_vdso(address)) return analysis;
 
-  const auto add = [&](const Trace& trace) {
-    mark_reach(trace, analysis.mix);
-    analysis.unresolved_calls |= std::ranges::count(trace, Step::kUnresolved) != 0;
-  };
-  add(tracer_.trace(code, graph, surroundings.reach, work_limit_));
-  if (!function->caller_traces) {
-    trace_callers(code, *function, kCallerLevels, function->caller_traces.emplace());
-  }
-  std::ranges::for_each(*function->caller_traces, add);
+  add_reach(code, graph, surroundings, analysis);
+  if (!function->callers) add_callers(code, *function, kCallerLevels, function->callers.emplace());
+  std::ranges::transform(analysis.mix, function->callers->mix, analysis.mix.begin(),
+                         std::ranges::max);
+  analysis.unresolved_calls |= function->callers->unresolved_calls;
   return analysis;
+}
+
+void Analyzer::add_reach(CodeView& code, const FlowGraph& graph, const Surroundings& surroundings,
+                         Analysis& out) {
+  const Trace trace = tracer_.trace(code, graph, surroundings.reach, work_limit_);
+  mark_reach(trace, out.mix);
+  out.unresolved_calls |= std::ranges::count(trace, Step::kUnresolved) != 0;
 }
 
 std::shared_ptr<Analyzer::Function> Analyzer::function_round(CodeView& code, uint64_t address) {
@@ -126,8 +130,7 @@ std::shared_ptr<Analyzer::Function> Analyzer::function_round(CodeView& code, uin
 
 /// A sample does not say who called. But the loop that drives a small helper is nearly always in
 /// the same source file, so the code nearby is searched for calls to it.
-void Analyzer::trace_callers(CodeView& code, const Function& callee, int levels,
-                             std::vector<Trace>& out) {
+void Analyzer::add_callers(CodeView& code, const Function& callee, int levels, Analysis& out) {
   if (levels == 0 || callee.graph.size() > kLargestHelper) return;
   const uint64_t start = callee.range.start;
   const Excerpt near =
@@ -142,9 +145,9 @@ void Analyzer::trace_callers(CodeView& code, const Function& callee, int levels,
     if (node == FlowGraph::kNoNode) continue;
     const Surroundings surroundings = surroundings_of(caller->graph, node, caller->range);
     if (surroundings.in_loop) {
-      out.push_back(tracer_.trace(code, caller->graph, surroundings.reach, work_limit_));
+      add_reach(code, caller->graph, surroundings, out);
     } else {
-      trace_callers(code, *caller, levels - 1, out);
+      add_callers(code, *caller, levels - 1, out);
     }
   }
 }

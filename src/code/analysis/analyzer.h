@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "code/analysis/code_view.h"
+#include "code/analysis/disassembler.h"
 #include "code/analysis/surroundings.h"
 #include "code/analysis/trace.h"
 #include "code/lru_cache.h"
@@ -13,7 +14,7 @@
 namespace telltale::code {
 
 enum class Effort : uint8_t {
-  kGlance,    ///< A few dozen instructions, and no calls.
+  kGlance,    ///< Some twenty instructions, which stand in for the function.
   kThorough,  ///< The loops, their callees, and the callers of a small function.
 };
 
@@ -29,6 +30,8 @@ struct Analysis {
 class Analyzer {
  public:
   explicit Analyzer(Architecture architecture) : disassembler_(architecture) {}
+  Analyzer(const Analyzer&) = delete;
+  Analyzer& operator=(const Analyzer&) = delete;
 
   /// Nothing if there is no instruction. A glance that meets a flush, a timer or a system call
   /// turns thorough.
@@ -40,13 +43,15 @@ class Analyzer {
   struct Function {
     Range range;
     FlowGraph graph;
-    std::optional<std::vector<Trace>> caller_traces;  ///< Once asked for.
+    std::optional<Analysis> callers;  ///< The reach of the loops that call it, once asked for.
   };
 
   std::optional<Analysis> glance(CodeView& code, uint64_t address);
   std::optional<Analysis> study(CodeView& code, uint64_t address);
   std::shared_ptr<Function> function_round(CodeView& code, uint64_t address);
-  void trace_callers(CodeView& code, const Function& callee, int levels, std::vector<Trace>& out);
+  void add_reach(CodeView& code, const FlowGraph& graph, const Surroundings& surroundings,
+                 Analysis& out);
+  void add_callers(CodeView& code, const Function& callee, int levels, Analysis& out);
 
   Disassembler disassembler_;
   Tracer tracer_{disassembler_};

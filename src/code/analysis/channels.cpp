@@ -13,8 +13,8 @@ namespace {
 using Steps = std::span<const Step>;
 
 // Generous enough for unoptimised code that goes through helpers.
-constexpr size_t kLongestTimedAccess = 80;
-constexpr size_t kLongestTimedWalk = 128;
+constexpr size_t kLongestTimedLoad = 80;
+constexpr size_t kLongestTimed = 128;
 constexpr size_t kFenceSteps = 12;
 constexpr FlowGraph::Node kStepsAfterSystemCall = 2;
 
@@ -56,18 +56,19 @@ bool has(Steps steps, Step step) { return std::ranges::find(steps, step) != step
 
 /// Judges what lies between two readings of the same kind of time.
 void mark_timed(Steps timed, Mix& mix) {
-  if (timed.size() > kLongestTimedWalk || has(timed, Step::kOpaque) ||
-      has(timed, Step::kUnresolved)) {
+  if (timed.size() > kLongestTimed || has(timed, Step::kOpaque) || has(timed, Step::kUnresolved)) {
     return;
   }
-  if (has(timed, Step::kLoopBack) && has(timed, Step::kLoad)) {
-    mix[mix_channel("code.reach.timed_walk")] = 1;
+  const bool flushes = has(timed, Step::kFlush);
+  if (flushes) mix[mix_channel("code.reach.timed_flush")] = 1;
+  if (has(timed, Step::kLoopBack)) {
+    if (has(timed, Step::kLoad)) mix[mix_channel("code.reach.timed_walk")] = 1;
+    return;
   }
-  if (has(timed, Step::kLoopBack) || timed.size() > kLongestTimedAccess) return;
-  if (has(timed, Step::kFlush)) mix[mix_channel("code.reach.timed_flush")] = 1;
-  // A global that is written back is an accumulator, and in the cache.
-  if (has(timed, Step::kLoad) ||
-      (has(timed, Step::kGlobalLoad) && !has(timed, Step::kGlobalStore))) {
+  // A global that is written back is an accumulator, and one beside a flush says what to flush.
+  const bool probes_global =
+      has(timed, Step::kGlobalLoad) && !has(timed, Step::kGlobalStore) && !flushes;
+  if (timed.size() <= kLongestTimedLoad && (has(timed, Step::kLoad) || probes_global)) {
     mix[mix_channel("code.reach.timed_load")] = 1;
   }
 }

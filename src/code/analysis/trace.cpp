@@ -73,19 +73,19 @@ Trace Tracer::follow(const Job& job, const Instruction& call, int depth) {
   if (job.code.in_vdso(*target)) return {Step::kClock};
 
   const auto version = job.code.version_at(*target);
-  if (!version) return trace_function(job, *target, depth);
+  if (!version) return trace_callee(job, call, *target, depth);
   const CacheKey key{*version * (kDeepestCall + 1) + depth, *target};
   if (const Trace* known = callees_.find(key)) return *known;
-  Trace callee = trace_function(job, *target, depth);
+  Trace callee = trace_callee(job, call, *target, depth);
   const bool cut_short = disassembler_.decoded() >= job.work_limit;
   if (!cut_short) callees_.put(key, callee, kCacheEntryBytes + callee.size());
   return callee;
 }
 
-Trace Tracer::trace_function(const Job& job, uint64_t start, int depth) {
+Trace Tracer::trace_callee(const Job& job, const Instruction& call, uint64_t start, int depth) {
   Excerpt code = job.code.read(start, Range::around(start, 0, kLargestCalleeBytes));
-  if (const auto jump = stub_jump(disassembler_, code)) {
-    // Stubs cost no depth. Those that lead round in a circle end at the work limit.
+  // A stub costs no depth, unless it is reached through a pointer: stubs could lead in a circle.
+  if (const auto jump = call.pointer == 0 ? stub_jump(disassembler_, code) : std::nullopt) {
     return follow(job, *jump, depth);
   }
   const auto known = job.code.function_at(start);

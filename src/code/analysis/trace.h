@@ -45,7 +45,7 @@ class Tracer {
 
   void append(const Job& job, const FlowGraph& graph, FlowGraph::Node node, int depth, Trace& out);
   Trace follow(const Job& job, const Instruction& call, int depth);
-  Trace trace_function(const Job& job, uint64_t start, int depth);
+  Trace trace_callee(const Job& job, const Instruction& call, uint64_t start, int depth);
   bool is_clock_system_call(const FlowGraph& graph, FlowGraph::Node node) const;
 
   Disassembler& disassembler_;

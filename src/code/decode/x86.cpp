@@ -179,7 +179,8 @@ class X86Decoder final : public Decoder {
       out.become_move_of_zero();
     }
     // Scalar floating point merely lives in vector registers.
-    if (out.vector && right.element_count == 1 && right.size <= 64) out.vector = false;
+    const bool scalar = !out.has_immediate && right.element_count == 1 && right.size <= 64;
+    if (scalar) out.vector = false;
   }
 
   bool wide_;

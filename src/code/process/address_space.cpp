@@ -1,6 +1,7 @@
 #include "code/process/address_space.h"
 
 #include <algorithm>
+#include <span>
 
 namespace telltale::code {
 namespace {
@@ -11,14 +12,23 @@ constexpr size_t kMostMappings = 2048;
 uint64_t end_of(const Mapping& mapping) { return mapping.range.end; }
 uint64_t start_of(const Mapping& mapping) { return mapping.range.start; }
 
-/// The oldest anonymous mapping, if there is one, is the likeliest to be gone.
-void drop_one(std::vector<Mapping>& mappings) {
-  mappings.erase(std::ranges::min_element(mappings, {}, [](const Mapping& mapping) {
-    return std::pair(mapping.backing->inode != 0, mapping.backing->id);
-  }));
+size_t bytes_of(std::span<const Mapping> mappings) {
+  size_t bytes = 0;
+  for (const Mapping& mapping : mappings)
+    bytes += sizeof mapping + sizeof(Backing) + mapping.backing->path.size();
+  return bytes;
 }
 
 }  // namespace
+
+/// The oldest anonymous mapping, if there is one, is the likeliest to be gone.
+void AddressSpace::drop_one() {
+  const auto oldest = std::ranges::min_element(*mappings_, {}, [](const Mapping& mapping) {
+    return std::pair(mapping.backing->inode != 0, mapping.backing->id);
+  });
+  bytes_ -= bytes_of({oldest, 1});
+  mappings_->erase(oldest);
+}
 
 void AddressSpace::add(Mapping mapping) {
   if (mappings_.use_count() != 1) {
@@ -26,7 +36,7 @@ void AddressSpace::add(Mapping mapping) {
         std::make_shared<std::vector<Mapping>>(mappings_ ? *mappings_ : std::vector<Mapping>());
   }
   std::vector<Mapping>& all = *mappings_;
-  while (all.size() >= kMostMappings) drop_one(all);
+  while (all.size() >= kMostMappings) drop_one();
 
   const Range range = mapping.range;
   const auto first = std::ranges::upper_bound(all, range.start, {}, end_of);
@@ -39,6 +49,7 @@ void AddressSpace::add(Mapping mapping) {
   if (first != last && last[-1].range.end > range.end) {
     parts.push_back({{range.end, last[-1].range.end}, last[-1].backing});
   }
+  bytes_ = bytes_ + bytes_of(parts) - bytes_of({first, last});
   all.insert(all.erase(first, last), parts.begin(), parts.end());
 }
 

@@ -35,10 +35,14 @@ class AddressSpace {
   void add(Mapping mapping);
   /// Null if there is none.
   const Mapping* find(uint64_t address) const;
-  size_t size() const { return mappings_ ? mappings_->size() : 0; }
+  /// Roughly the memory that it takes, if it shares nothing.
+  size_t bytes() const { return bytes_; }
 
  private:
+  void drop_one();
+
   std::shared_ptr<std::vector<Mapping>> mappings_;  ///< In order of address.
+  size_t bytes_ = 200;
 };
 
 }  // namespace telltale::code

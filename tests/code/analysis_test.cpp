@@ -1,0 +1,254 @@
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+
+#include <string>
+
+#include "code/analysis/analyzer.h"
+#include "mixes.h"
+
+namespace telltale::code {
+namespace {
+
+using testing::channels_set;
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+
+constexpr Architecture kX86 = Architecture::kX86_64;
+constexpr Architecture kArm = Architecture::kAArch64;
+constexpr uint64_t kStart = 0x10000;
+constexpr uint64_t kVdso = 0x7000000;
+
+/// Bare bytes, in which every call through a pointer ends in the vdso.
+class PlainCode final : public CodeView {
+ public:
+  explicit PlainCode(std::vector<uint8_t> bytes) : all_{kStart, std::move(bytes)} {}
+
+  Excerpt read(uint64_t /*address*/, Range wanted) override {
+    const Range range = wanted.within(all_.range());
+    const Bytes bytes = all_.from(range.start).first(range.size());
+    return {range.start, {bytes.begin(), bytes.end()}};
+  }
+  std::optional<Range> function_at(uint64_t /*address*/) override { return std::nullopt; }
+  std::optional<uint64_t> pointer_at(uint64_t /*address*/) override { return kVdso; }
+  bool in_vdso(uint64_t address) override { return address == kVdso; }
+  std::optional<uint64_t> version_at(uint64_t /*address*/) override { return 1; }
+
+ private:
+  Excerpt all_;
+};
+
+/// `hex` has a `*` at the sampled address.
+Analysis analyze(Architecture architecture, std::string hex, Effort effort = Effort::kThorough) {
+  const size_t sampled = hex.find('*');
+  hex.erase(sampled, 1);
+  std::vector<uint8_t> bytes;
+  for (size_t at = 0; at < hex.size(); at += 2) {
+    bytes.push_back(std::stoi(hex.substr(at, 2), nullptr, 16));
+  }
+  PlainCode code(bytes);
+  const auto analysis = Analyzer(architecture).analyze(code, kStart + sampled / 2, effort);
+  EXPECT_TRUE(analysis.has_value());
+  return analysis.value_or(Analysis());
+}
+
+auto reach(const Analysis& analysis) { return channels_set(analysis.mix, "code.reach."); }
+auto system_call(const Analysis& analysis) { return channels_set(analysis.mix, "code.syscall."); }
+
+TEST(Reach, FindsFlushAndReloadEvenAtAGlance) {
+  const char* loop =
+      "31db"     // xor ebx, ebx
+      "0fae3f"   // top: clflush [rdi]
+      "0faef0"   // mfence
+      "0f31"     // rdtsc
+      "8a0f"     // mov cl, [rdi]
+      "*0f01f9"  // rdtscp
+      "ebf1";    // jmp top
+  const Analysis found = analyze(kX86, loop, Effort::kGlance);
+  EXPECT_THAT(reach(found),
+              ElementsAre("flush", "timer", "fenced_timer", "flush_and_timer", "timed_load"));
+  EXPECT_THAT(channels_set(found.mix, "code.at."), ElementsAre("load"));
+  EXPECT_EQ(found.loop, (Range{kStart + 2, kStart + 17}));
+}
+
+TEST(Reach, FindsFlushAndFlushOnArm) {
+  const Analysis found = analyze(kArm,
+                                 "41e03bd5"   // top: mrs x1, cntvct_el0
+                                 "207e0bd5"   // dc civac, x0
+                                 "*9f3f03d5"  // dsb sy
+                                 "42e03bd5"   // mrs x2, cntvct_el0
+                                 "630400f1"   // subs x3, x3, #1
+                                 "61ffff54"   // b.ne top
+                                 "c0035fd6"   // ret
+  );
+  EXPECT_THAT(reach(found),
+              ElementsAre("flush", "timer", "fenced_timer", "flush_and_timer", "timed_flush"));
+  EXPECT_THAT(channels_set(found.mix, "code.at."), ElementsAre("flush"));
+}
+
+TEST(Reach, FindsATimedPointerChase) {
+  const Analysis found = analyze(kX86,
+                                 "0f31"    // probe: rdtsc
+                                 "488b3f"  // walk: mov rdi, [rdi]
+                                 "*ffc9"   // dec ecx
+                                 "75f9"    // jnz walk
+                                 "0f31"    // rdtsc
+                                 "ebf3"    // jmp probe
+  );
+  EXPECT_THAT(reach(found), ElementsAre("timer", "timed_walk"));
+  EXPECT_THAT(channels_set(found.mix, "code.loads."), ElementsAre("pointer_chase"));
+  EXPECT_EQ(found.loop, (Range{kStart + 2, kStart + 9}));
+}
+
+TEST(Reach, FollowsImportStubsToTheClock) {
+  const Analysis x86 = analyze(kX86,
+                               "e802000000"    // top: call stub
+                               "*ebf9"         // jmp top
+                               "f30f1efa"      // stub: endbr64
+                               "ff2500010000"  // jmp [rip + 256]
+  );
+  const Analysis arm = analyze(kArm,
+                               "02000094"   // top: bl stub
+                               "*ffffff17"  // b top
+                               "100000b0"   // stub: adrp x16, #4096
+                               "110640f9"   // ldr x17, [x16, #8]
+                               "10220091"   // add x16, x16, #8
+                               "20021fd6"   // br x17
+  );
+  EXPECT_THAT(reach(x86), ElementsAre("clock_call"));
+  EXPECT_THAT(reach(arm), ElementsAre("clock_call"));
+}
+
+TEST(Reach, PollingATimerTimesNothing) {
+  EXPECT_THAT(reach(analyze(kX86,
+                            "0f31"     // top: rdtsc
+                            "*483b07"  // cmp rax, [rdi]
+                            "72f9"     // jb top
+                            "c3"       // ret
+                            )),
+              ElementsAre("timer"));
+}
+
+TEST(Reach, IgnoresWhatTheLoopNeverRuns) {
+  EXPECT_THAT(reach(analyze(kX86,
+                            "0f31"        // rdtsc
+                            "b80f31ae38"  // top: mov eax, 0x38ae310f
+                            "*eb03"       // jmp over
+                            "0fae3f"      // clflush [rdi]
+                            "ffc9"        // over: dec ecx
+                            "75f2"        // jnz top
+                            "0f31"        // rdtsc
+                            "c3"          // ret
+                            )),
+              IsEmpty());
+}
+
+TEST(Shares, CountTheInnermostLoop) {
+  const Mix mix = analyze(kX86,
+                          "0fafc3"         // outer: imul eax, ebx
+                          "c4e27ddc07"     // inner: vaesenc ymm0, ymm0, [rdi]
+                          "*660f3a44ca00"  // pclmulqdq xmm1, xmm2, 0
+                          "0f38cbdc"       // sha256rnds2 xmm3, xmm4
+                          "c1c007"         // rol eax, 7
+                          "31d8"           // xor eax, ebx
+                          "31d2"           // xor edx, edx
+                          "f20f59ee"       // mulsd xmm5, xmm6
+                          "75e4"           // jnz inner
+                          "ebdf"           // jmp outer
+                          )
+                      .mix;
+  EXPECT_THAT(channels_set(mix, "code.loop."),
+              ElementsAre("load", "branch", "rotate", "xor", "float", "vector", "aes", "sha",
+                          "carryless_multiply"));
+  EXPECT_EQ(mix[mix_channel("code.loop.xor")], 1.0F / 8);
+  EXPECT_EQ(mix[mix_channel("code.loop.vector")], 3.0F / 8);
+}
+
+TEST(Shares, CountArmInstructions) {
+  const Mix mix = analyze(kArm,
+                          "2048284e"   // top: aese v0.16b, v1.16b
+                          "*208062ce"  // sha512h q0, q1, v2.2d
+                          "20e0e20e"   // pmull v0.1q, v1.1d, v2.1d
+                          "413c0853"   // ubfx w1, w2, #8, #8
+                          "035861b8"   // ldr w3, [x0, w1, uxtw #2]
+                          "4200034a"   // eor w2, w2, w3
+                          "421c8213"   // ror w2, w2, #7
+                          "820000b9"   // str w2, [x4]
+                          "02ffff35"   // cbnz w2, top
+                          )
+                      .mix;
+  EXPECT_THAT(channels_set(mix, "code.loop."),
+              ElementsAre("load", "store", "branch", "rotate", "shift", "xor", "vector", "aes",
+                          "sha", "carryless_multiply"));
+  EXPECT_THAT(channels_set(mix, "code.loads."), ElementsAre("table_lookup"));
+}
+
+TEST(SystemCalls, FollowCopiesAndBranches) {
+  EXPECT_THAT(system_call(analyze(kX86,
+                                  "41b92a000000"  // mov r9d, 42
+                                  "85ff"          // test edi, edi
+                                  "7401"          // jz enter
+                                  "c3"            // ret
+                                  "4489c8"        // enter: mov eax, r9d
+                                  "0f05"          // syscall
+                                  "*c3"           // ret
+                                  )),
+              ElementsAre("connect"));
+  EXPECT_THAT(system_call(analyze(kX86,
+                                  "31c0"   // xor eax, eax
+                                  "*0f05"  // syscall
+                                  "c3"     // ret
+                                  )),
+              ElementsAre("read"));
+}
+
+TEST(SystemCalls, AreOtherIfTheCallerChooses) {
+  EXPECT_THAT(system_call(analyze(kX86,
+                                  "b82a000000"  // mov eax, 42
+                                  "4889f8"      // mov rax, rdi
+                                  "0f05"        // syscall
+                                  "*c3"         // ret
+                                  )),
+              ElementsAre("other"));
+}
+
+TEST(SystemCalls, GoByEachArchitecturesNumbers) {
+  EXPECT_THAT(system_call(analyze(kArm,
+                                  "c81980d2"   // mov x8, #206
+                                  "010000d4"   // svc #0
+                                  "*c0035fd6"  // ret
+                                  )),
+              ElementsAre("send"));
+  EXPECT_THAT(system_call(analyze(Architecture::kX86_32,
+                                  "b806000000"  // mov eax, 6
+                                  "cd80"        // int 0x80
+                                  "*c3"         // ret
+                                  )),
+              ElementsAre("close"));
+}
+
+TEST(Analyzer, KeepsAnyBytesInRange) {
+  // Random bytes alone seldom decode far, so pieces of loops are stirred in.
+  const auto piece = rc::gen::oneOf(
+      rc::gen::container<std::string>(4, rc::gen::arbitrary<char>()),
+      rc::gen::element<std::string>("\x0f\x31", "\x0f\xae\x38", "\x0f\x05", "\x48\x8b\x3f",
+                                    "\x75\xf0", "\xe8\xe0\xff\xff\xff", "\xfc\xff\xff\x17"));
+  EXPECT_TRUE(rc::check([&] {
+    std::vector<uint8_t> bytes;
+    for (const std::string& part : *rc::gen::container<std::vector<std::string>>(piece)) {
+      bytes.insert(bytes.end(), part.begin(), part.end());
+    }
+    PlainCode code(bytes);
+    Analyzer analyzer(*rc::gen::element(kX86, Architecture::kX86_32, kArm));
+    const Effort effort = *rc::gen::element(Effort::kGlance, Effort::kThorough);
+    for (uint64_t address = kStart - 1; address <= kStart + bytes.size(); ++address) {
+      const auto analysis = analyzer.analyze(code, address, effort);
+      if (!analysis) continue;
+      RC_ASSERT(analysis->loop.contains(address));
+      RC_ASSERT(analysis->function_start <= address);
+      RC_ASSERT(std::ranges::all_of(analysis->mix, [](float x) { return x >= 0 && x <= 1; }));
+    }
+  }));
+}
+
+}  // namespace
+}  // namespace telltale::code

@@ -1,0 +1,1 @@
+telltale_tests(sensors telltale_sensors ${CMAKE_DL_LIBS})

@@ -1,2 +1,3 @@
 find_library(LIBLINEAR linear REQUIRED)
-telltale_layer(learn PUBLIC telltale_models PRIVATE ${LIBLINEAR})
+find_library(LIBSVM svm REQUIRED)
+telltale_layer(learn PUBLIC telltale_models PRIVATE ${LIBLINEAR} ${LIBSVM})

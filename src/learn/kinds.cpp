@@ -5,7 +5,8 @@
 #include "learn/learners/boosted.h"
 #include "learn/learners/forest.h"
 #include "learn/learners/id3.h"
-#include "learn/learners/logistic.h"
+#include "learn/learners/linear.h"
+#include "learn/learners/svm.h"
 
 namespace telltale {
 namespace {
@@ -29,6 +30,17 @@ Form tree(const Examples& examples, const Attempt& attempt) {
 Form logistic(const Examples& examples, const Attempt& attempt) {
   return Form(fit_logistic(examples, attempt.setting));
 }
+Form svm(const Examples& examples, const Attempt& attempt) {
+  return Form(fit_svm(examples, {.cost = attempt.setting, .seed = attempt.seed}));
+}
+Form svm_poly(const Examples& examples, const Attempt& attempt) {
+  return Form(fit_svm(
+      examples,
+      {.shape = SvmKernel::Shape::kPolynomial, .cost = attempt.setting, .seed = attempt.seed}));
+}
+Form svm_linear(const Examples& examples, const Attempt& attempt) {
+  return Form(fit_linear_svm(examples, attempt.setting));
+}
 
 }  // namespace
 
@@ -46,6 +58,14 @@ std::span<const Kind> kinds() {
       {"forest", "a random forest", forest, {0}, 8},
       {"logistic", "logistic regression", logistic, {0.1, 0.01, 1}},
       {"tree", "one pruned ID3 tree, which reads as rules", tree, {1.5, 3}},
+      {"svm", "a support vector machine with the RBF kernel", svm, {10, 1, 100}, 2, false},
+      {"svm-poly",
+       "a support vector machine with a cubic kernel",
+       svm_poly,
+       {1, 0.1, 10},
+       2,
+       false},
+      {"svm-linear", "a linear support vector machine", svm_linear, {0.1, 0.01, 1}, 3, false},
   };
   return table;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/matrix.h"
+#include "models/kernel_machine.h"
 #include "models/linear.h"
 #include "models/tree_ensemble.h"
 
@@ -14,7 +15,7 @@ namespace telltale {
 /// learners and few forms, so scoring, explaining and saving are written once for each form.
 class Form {
  public:
-  using Variant = std::variant<TreeEnsemble, Linear>;
+  using Variant = std::variant<TreeEnsemble, Linear, KernelMachine>;
 
   explicit Form(Variant form) : form_(std::move(form)) {}
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <deque>
 
 #include "models/document.h"
@@ -60,10 +61,46 @@ Linear to_linear(const Value& value) {
   return {unpack<float>(value.at("weights")), unpack<float>(value.at("centers")), value.at("bias")};
 }
 
+Value from(const KernelMachine& form) {
+  std::vector<float> vectors;
+  for (size_t i = 0; i < form.vectors().rows(); ++i) {
+    std::ranges::copy(form.vectors().row(i), std::back_inserter(vectors));
+  }
+  return {{"form", form.kernel().shape == SvmKernel::Shape::kRbf ? "rbf" : "polynomial"},
+          {"gamma", form.kernel().gamma},
+          {"degree", form.kernel().degree},
+          {"centers", pack(form.standard().centers)},
+          {"scales", pack(form.standard().scales)},
+          {"vectors", pack(vectors)},
+          {"weights", pack(form.weights())},
+          {"bias", form.bias()}};
+}
+
+KernelMachine to_kernel_machine(const Value& value, SvmKernel::Shape shape, size_t feature_count) {
+  const auto numbers = unpack<float>(value.at("vectors"));
+  auto weights = unpack<float>(value.at("weights"));
+  if (numbers.size() != weights.size() * feature_count) {
+    throw Error("the support vectors do not fit the features");
+  }
+  Matrix vectors(feature_count);
+  while (vectors.rows() < weights.size()) {
+    vectors.append(std::span(numbers).subspan(vectors.rows() * feature_count, feature_count));
+  }
+  return {{shape, value.at("gamma"), value.at("degree")},
+          {unpack<float>(value.at("centers")), unpack<float>(value.at("scales"))},
+          std::move(vectors),
+          std::move(weights),
+          value.at("bias")};
+}
+
 Form::Variant to_variant(const Value& value, size_t feature_count) {
   const std::string name = value.at("form");
   if (name == "trees") return to_trees(value, feature_count);
   if (name == "linear") return to_linear(value);
+  if (name == "rbf") return to_kernel_machine(value, SvmKernel::Shape::kRbf, feature_count);
+  if (name == "polynomial") {
+    return to_kernel_machine(value, SvmKernel::Shape::kPolynomial, feature_count);
+  }
   throw Error("unknown form '" + name + "'");
 }
 

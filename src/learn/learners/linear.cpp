@@ -1,11 +1,11 @@
-#include "learn/learners/logistic.h"
+#include "learn/learners/linear.h"
 
 #include <linear.h>
 
-#include <cmath>
 #include <memory>
 #include <mutex>
 
+#include "learn/learners/sparse_problem.h"
 #include "learn/standardiser.h"
 
 namespace telltale {
@@ -14,36 +14,25 @@ namespace {
 /// liblinear shrinks the bias as it does a weight; a large constant feature leaves it nearly free.
 constexpr double kBiasFeature = 10;
 
-}  // namespace
-
-Linear fit_logistic(const Examples& examples, double cost) {
+/// `solver` must be a primal one: the dual ones draw on `rand`, which all threads share.
+Linear fit_linear(const Examples& examples, int solver, double cost) {
   static std::once_flag silenced;
   std::call_once(silenced, [] { set_print_string_function([](const char*) {}); });
 
-  const Standardiser standard(examples.rows);
+  const Standardiser standard = fit_standardiser(examples.rows);
   const int features = static_cast<int>(examples.rows.columns());
-  std::vector<feature_node> nodes;
-  nodes.reserve(examples.rows.rows() * (features + 2));
-  std::vector<feature_node*> rows;
-  for (size_t row = 0; row < examples.rows.rows(); ++row) {
-    rows.push_back(nodes.data() + nodes.size());
-    for (int i = 0; i < features; ++i)
-      nodes.push_back({i + 1, standard(examples.rows.row(row), i)});
-    nodes.push_back({features + 1, kBiasFeature});
-    nodes.push_back({-1, 0});
-  }
-
-  std::vector<double> labels(examples.labels.begin(), examples.labels.end());
-  std::array<int, 2> classes{0, 1};
-  std::array<double, 2> class_weights = examples.class_weights();
-  const problem data{static_cast<int>(rows.size()), features + 1, labels.data(), rows.data(),
+  SparseProblem<feature_node> sparse(examples, features + 1,
+                                     [&](std::span<const float> row, int i) {
+                                       return i < features ? standard(row, i) : kBiasFeature;
+                                     });
+  const problem data{sparse.size(), features + 1, sparse.labels.data(), sparse.rows.data(),
                      kBiasFeature};
-  const parameter settings{.solver_type = L2R_LR,
+  const parameter settings{.solver_type = solver,
                            .eps = 1e-3,
                            .C = cost,
                            .nr_weight = 2,
-                           .weight_label = classes.data(),
-                           .weight = class_weights.data()};
+                           .weight_label = sparse.classes.data(),
+                           .weight = sparse.class_weights.data()};
   const auto destroy = [](model* fitted) { free_and_destroy_model(&fitted); };
   const std::unique_ptr<model, decltype(destroy)> fitted(train(&data, &settings));
 
@@ -56,6 +45,16 @@ Linear fit_logistic(const Examples& examples, double cost) {
   }
   return {std::move(weights), standard.centers,
           static_cast<float>(get_decfun_bias(fitted.get(), malicious))};
+}
+
+}  // namespace
+
+Linear fit_logistic(const Examples& examples, double cost) {
+  return fit_linear(examples, L2R_LR, cost);
+}
+
+Linear fit_linear_svm(const Examples& examples, double cost) {
+  return fit_linear(examples, L2R_L2LOSS_SVC, cost);
 }
 
 }  // namespace telltale

@@ -39,6 +39,7 @@ struct TimerSample {
   /// The processor time that this sample stands for.
   int64_t period_ns = 0;
   /// The increase of each of `Sensor::sample_events` over that time; `kNotCounted` beyond them.
+  /// Dense samples share what was counted unevenly: most hold 0, and only sums have meaning.
   SampleCounts counts = kNoSampleCounts;
   /// In the order of `register_names`; empty unless asked for.
   std::vector<uint64_t> registers;

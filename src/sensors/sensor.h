@@ -36,8 +36,8 @@ class Sensor {
   /// Kills a command that still runs, as does the death of the thread that made the sensor.
   ~Sensor();
 
-  /// Sleeps for `wait`, or until the target ends, a signal arrives or a buffer is half full, and
-  /// appends what happened in order of time. Returns false with the last observations.
+  /// Sleeps for `wait`, or until the target ends, a signal arrives, counts are due or a busy buffer
+  /// is half full. Appends what happened in order of time; returns false with the last of it.
   bool poll(std::chrono::milliseconds wait, std::vector<Observation>& out);
 
   /// Samples all threads of one process at `hz`, in place of its ordinary samples. Returns false,

@@ -62,9 +62,11 @@ TimerPlan Session::plan_timers(const SensorOptions& options) {
 /// Returns whether the subject has ended.
 bool Session::sleep(int64_t wait_ns) {
   wait_ns = std::max<int64_t>(0, std::min(wait_ns, next_counts_ns_ - kernel_.now_ns()));
+  // Before Linux 5.3 nothing wakes us when a process ends.
+  if (subject_.follows_tasks() && subject_.exit_fd() < 0) wait_ns = std::min(wait_ns, kShortWaitNs);
   wakers_.assign(1, {subject_.exit_fd(), POLLIN, 0});
-  // The kernel rouses whoever waits on a ring at every exit of a watched task. Under a build, that
-  // costs more than all our other work, so a short sleep leaves quiet rings alone.
+  // Most kernels rouse whoever waits on a ring at every exit of a watched task, which under a
+  // build is a thousand times a second. So a short sleep leaves quiet rings alone.
   if (wait_ns > kShortWaitNs || sampler_.is_busy()) {
     for (const auto& [cpu, ring] : timers_.rings()) wakers_.push_back({ring->fd(), POLLIN, 0});
   }

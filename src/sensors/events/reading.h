@@ -26,6 +26,9 @@ struct EventTimes {
   }
 };
 
+/// Positions in what `read` gives for a group.
+enum GroupWord { kGroupSize, kGroupEnabled, kGroupRunning, kGroupLeader, kGroupMembers };
+
 /// The totals of a timer's group.
 struct GroupReading {
   EventTimes times;

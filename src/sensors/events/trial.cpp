@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sensors/events/opening.h"
+#include "sensors/events/reading.h"
 
 namespace telltale::sensors {
 namespace {
@@ -27,12 +28,11 @@ Trial try_variant(Kernel& kernel, std::span<const Event> events, size_t variant,
   control_event(kernel, leader, PERF_EVENT_IOC_ENABLE);
   workload();
 
-  enum Word { kSize, kEnabled, kRunning, kLeader, kFirstMember };
-  std::vector<uint64_t> words(kFirstMember + events.size());
-  if (kernel.read_event(leader.get(), words) != words.size() || words[kRunning] == 0) {
+  std::vector<uint64_t> words(kGroupMembers + events.size());
+  if (kernel.read_event(leader.get(), words) != words.size() || words[kGroupRunning] == 0) {
     return {Trial::Outcome::kStarved};
   }
-  return {Trial::Outcome::kRan, {words.begin() + kFirstMember, words.end()}};
+  return {Trial::Outcome::kRan, {words.begin() + kGroupMembers, words.end()}};
 }
 
 }  // namespace

@@ -55,10 +55,8 @@ void CloseLooks::renew(pid_t pid) {
 }
 
 void CloseLooks::renew_all() {
-  for (const auto& [pid, period_ns] : std::exchange(period_ns_, {})) {
-    period_ns_[pid] = period_ns;
-    renew(pid);
-  }
+  const auto looks = period_ns_;  // A copy, as `begin` changes it.
+  for (const auto& [pid, period_ns] : looks) begin(pid, period_ns);
 }
 
 CloseLooks::Span* CloseLooks::span_at(pid_t tid, int64_t time_ns) {

@@ -48,7 +48,7 @@ bool Processes::introduce(pid_t pid, pid_t tid, int64_t time_ns, std::vector<Obs
   if (pid <= 0 || pid == ignored_) return false;
   const auto found = known_.find(pid);
   const bool is_new = found == known_.end();
-  if (!is_new && !std::exchange(found->second.stale, false)) return true;
+  if (!is_new && !found->second.stale) return true;
 
   // The thread's own view, because the main thread may have exited and have none.
   const auto maps = kernel_.read_file(fmt::format("/proc/{}/task/{}/maps", pid, tid));
@@ -57,8 +57,10 @@ bool Processes::introduce(pid_t pid, pid_t tid, int64_t time_ns, std::vector<Obs
 
   // Threads are only added: the ends of those that have gone may be still to come.
   const std::vector<pid_t> threads = threads_of(kernel_, pid);
-  known_[pid].threads.insert(threads.begin(), threads.end());
-  known_[pid].threads.insert(tid);
+  Process& process = known_[pid];
+  process.threads.insert(threads.begin(), threads.end());
+  process.threads.insert(tid);
+  process.stale = false;
   if (is_new) {
     const std::string name = kernel_.read_file(fmt::format("/proc/{}/comm", pid)).value_or("");
     out.emplace_back(Exec{time_ns, pid, std::string(trim(name))});

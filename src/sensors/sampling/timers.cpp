@@ -117,11 +117,10 @@ bool Timers::starved_lately() {
   if (plan_.usable.none() || std::ranges::none_of(plan_.events, &Event::needs_pmu)) return false;
   EventTimes total;
   for (const auto& [id, timer] : timers_) {
-    enum Word { kSize, kEnabled, kRunning, kLeader, kFirstMember };
-    std::array<uint64_t, kFirstMember + kMaxSampleEvents> words{};
+    std::array<uint64_t, kGroupMembers + kMaxSampleEvents> words{};
     if (kernel_.read_event(timer.leader.get(), words) == 0) return false;
-    total.enabled_ns += words[kEnabled];
-    total.running_ns += words[kRunning];
+    total.enabled_ns += words[kGroupEnabled];
+    total.running_ns += words[kGroupRunning];
   }
   return (total - std::exchange(last_times_, total)).is_starved();
 }

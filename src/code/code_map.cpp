@@ -37,7 +37,7 @@ class CodeMap::State {
   static code::CacheKey key_of(pid_t pid) { return {static_cast<uint64_t>(pid)}; }
 
   /// Weighed in bytes, and bounded because exit records can be lost.
-  code::LruCache<AddressSpace> spaces_{8 << 20};
+  code::LruCache<AddressSpace> spaces_{4 << 20};
 };
 
 CodeMap::CodeMap() : state_(std::make_unique<State>()) {}

@@ -39,7 +39,7 @@ class SiteCache {
   /// In instructions to decode. A few milliseconds' worth.
   static constexpr int64_t kMostCredit = 16'000;
 
-  LruCache<Entry> entries_{4 << 20};                    ///< Weighed in bytes.
+  LruCache<Entry> entries_{3 << 20};                    ///< Weighed in bytes.
   std::array<std::unique_ptr<Analyzer>, 3> analyzers_;  ///< By architecture, once needed.
   uint64_t samples_ = 0;
   int64_t credit_ = kMostCredit;

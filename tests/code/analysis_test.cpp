@@ -119,43 +119,43 @@ TEST(Reach, FollowsImportStubsToTheClock) {
 }
 
 TEST(Reach, PollingATimerTimesNothing) {
-  EXPECT_THAT(reach(analyze(kX86,
-                            "0f31"     // top: rdtsc
-                            "*483b07"  // cmp rax, [rdi]
-                            "72f9"     // jb top
-                            "c3"       // ret
-                            )),
-              ElementsAre("timer"));
+  const Analysis found = analyze(kX86,
+                                 "0f31"     // top: rdtsc
+                                 "*483b07"  // cmp rax, [rdi]
+                                 "72f9"     // jb top
+                                 "c3"       // ret
+  );
+  EXPECT_THAT(reach(found), ElementsAre("timer"));
 }
 
 TEST(Reach, IgnoresWhatTheLoopNeverRuns) {
-  EXPECT_THAT(reach(analyze(kX86,
-                            "0f31"        // rdtsc
-                            "b80f31ae38"  // top: mov eax, 0x38ae310f
-                            "*eb03"       // jmp over
-                            "0fae3f"      // clflush [rdi]
-                            "ffc9"        // over: dec ecx
-                            "75f2"        // jnz top
-                            "0f31"        // rdtsc
-                            "c3"          // ret
-                            )),
-              IsEmpty());
+  const Analysis found = analyze(kX86,
+                                 "0f31"        // rdtsc
+                                 "b80f31ae38"  // top: mov eax, 0x38ae310f
+                                 "*eb03"       // jmp over
+                                 "0fae3f"      // clflush [rdi]
+                                 "ffc9"        // over: dec ecx
+                                 "75f2"        // jnz top
+                                 "0f31"        // rdtsc
+                                 "c3"          // ret
+  );
+  EXPECT_THAT(reach(found), IsEmpty());
 }
 
 TEST(Shares, CountTheInnermostLoop) {
-  const Mix mix = analyze(kX86,
-                          "0fafc3"         // outer: imul eax, ebx
-                          "c4e27ddc07"     // inner: vaesenc ymm0, ymm0, [rdi]
-                          "*660f3a44ca00"  // pclmulqdq xmm1, xmm2, 0
-                          "0f38cbdc"       // sha256rnds2 xmm3, xmm4
-                          "c1c007"         // rol eax, 7
-                          "31d8"           // xor eax, ebx
-                          "31d2"           // xor edx, edx
-                          "f20f59ee"       // mulsd xmm5, xmm6
-                          "75e4"           // jnz inner
-                          "ebdf"           // jmp outer
-                          )
-                      .mix;
+  const Analysis found = analyze(kX86,
+                                 "0fafc3"         // outer: imul eax, ebx
+                                 "c4e27ddc07"     // inner: vaesenc ymm0, ymm0, [rdi]
+                                 "*660f3a44ca00"  // pclmulqdq xmm1, xmm2, 0
+                                 "0f38cbdc"       // sha256rnds2 xmm3, xmm4
+                                 "c1c007"         // rol eax, 7
+                                 "31d8"           // xor eax, ebx
+                                 "31d2"           // xor edx, edx
+                                 "f20f59ee"       // mulsd xmm5, xmm6
+                                 "75e4"           // jnz inner
+                                 "ebdf"           // jmp outer
+  );
+  const Mix& mix = found.mix;
   EXPECT_THAT(channels_set(mix, "code.loop."),
               ElementsAre("load", "branch", "rotate", "xor", "float", "vector", "aes", "sha",
                           "carryless_multiply"));
@@ -164,18 +164,18 @@ TEST(Shares, CountTheInnermostLoop) {
 }
 
 TEST(Shares, CountArmInstructions) {
-  const Mix mix = analyze(kArm,
-                          "2048284e"   // top: aese v0.16b, v1.16b
-                          "*208062ce"  // sha512h q0, q1, v2.2d
-                          "20e0e20e"   // pmull v0.1q, v1.1d, v2.1d
-                          "413c0853"   // ubfx w1, w2, #8, #8
-                          "035861b8"   // ldr w3, [x0, w1, uxtw #2]
-                          "4200034a"   // eor w2, w2, w3
-                          "421c8213"   // ror w2, w2, #7
-                          "820000b9"   // str w2, [x4]
-                          "02ffff35"   // cbnz w2, top
-                          )
-                      .mix;
+  const Analysis found = analyze(kArm,
+                                 "2048284e"   // top: aese v0.16b, v1.16b
+                                 "*208062ce"  // sha512h q0, q1, v2.2d
+                                 "20e0e20e"   // pmull v0.1q, v1.1d, v2.1d
+                                 "413c0853"   // ubfx w1, w2, #8, #8
+                                 "035861b8"   // ldr w3, [x0, w1, uxtw #2]
+                                 "4200034a"   // eor w2, w2, w3
+                                 "421c8213"   // ror w2, w2, #7
+                                 "820000b9"   // str w2, [x4]
+                                 "02ffff35"   // cbnz w2, top
+  );
+  const Mix& mix = found.mix;
   EXPECT_THAT(channels_set(mix, "code.loop."),
               ElementsAre("load", "store", "branch", "rotate", "shift", "xor", "vector", "aes",
                           "sha", "carryless_multiply"));
@@ -183,47 +183,47 @@ TEST(Shares, CountArmInstructions) {
 }
 
 TEST(SystemCalls, FollowCopiesAndBranches) {
-  EXPECT_THAT(system_call(analyze(kX86,
-                                  "41b92a000000"  // mov r9d, 42
-                                  "85ff"          // test edi, edi
-                                  "7401"          // jz enter
-                                  "c3"            // ret
-                                  "4489c8"        // enter: mov eax, r9d
-                                  "0f05"          // syscall
-                                  "*c3"           // ret
-                                  )),
-              ElementsAre("connect"));
-  EXPECT_THAT(system_call(analyze(kX86,
-                                  "31c0"   // xor eax, eax
-                                  "*0f05"  // syscall
-                                  "c3"     // ret
-                                  )),
-              ElementsAre("read"));
+  const Analysis found = analyze(kX86,
+                                 "41b92a000000"  // mov r9d, 42
+                                 "85ff"          // test edi, edi
+                                 "7401"          // jz enter
+                                 "c3"            // ret
+                                 "4489c8"        // enter: mov eax, r9d
+                                 "0f05"          // syscall
+                                 "*c3"           // ret
+  );
+  EXPECT_THAT(system_call(found), ElementsAre("connect"));
+  const Analysis at_the_call = analyze(kX86,
+                                       "31c0"   // xor eax, eax
+                                       "*0f05"  // syscall
+                                       "c3"     // ret
+  );
+  EXPECT_THAT(system_call(at_the_call), ElementsAre("read"));
 }
 
 TEST(SystemCalls, AreOtherIfTheCallerChooses) {
-  EXPECT_THAT(system_call(analyze(kX86,
-                                  "b82a000000"  // mov eax, 42
-                                  "4889f8"      // mov rax, rdi
-                                  "0f05"        // syscall
-                                  "*c3"         // ret
-                                  )),
-              ElementsAre("other"));
+  const Analysis found = analyze(kX86,
+                                 "b82a000000"  // mov eax, 42
+                                 "4889f8"      // mov rax, rdi
+                                 "0f05"        // syscall
+                                 "*c3"         // ret
+  );
+  EXPECT_THAT(system_call(found), ElementsAre("other"));
 }
 
 TEST(SystemCalls, GoByEachArchitecturesNumbers) {
-  EXPECT_THAT(system_call(analyze(kArm,
-                                  "c81980d2"   // mov x8, #206
-                                  "010000d4"   // svc #0
-                                  "*c0035fd6"  // ret
-                                  )),
-              ElementsAre("send"));
-  EXPECT_THAT(system_call(analyze(Architecture::kX86_32,
+  const Analysis arm = analyze(kArm,
+                               "c81980d2"   // mov x8, #206
+                               "010000d4"   // svc #0
+                               "*c0035fd6"  // ret
+  );
+  EXPECT_THAT(system_call(arm), ElementsAre("send"));
+  const Analysis x86_32 = analyze(Architecture::kX86_32,
                                   "b806000000"  // mov eax, 6
                                   "cd80"        // int 0x80
                                   "*c3"         // ret
-                                  )),
-              ElementsAre("close"));
+  );
+  EXPECT_THAT(system_call(x86_32), ElementsAre("close"));
 }
 
 TEST(Analyzer, KeepsAnyBytesInRange) {

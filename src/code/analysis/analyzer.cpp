@@ -10,9 +10,9 @@ namespace {
 
 using Node = FlowGraph::Node;
 
-constexpr size_t kGlanceInstructions = 12;
-constexpr uint64_t kGlanceBytes = 128;
-constexpr uint64_t kGlanceRunUpBytes = 24;
+constexpr size_t kGlanceInstructions = 8;
+constexpr uint64_t kGlanceBytes = 64;
+constexpr uint64_t kGlanceRunUpBytes = 20;
 
 constexpr size_t kStudyInstructions = 640;
 constexpr uint64_t kStudyBytes = 4096;

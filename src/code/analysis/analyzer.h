@@ -14,7 +14,7 @@
 namespace telltale::code {
 
 enum class Effort : uint8_t {
-  kGlance,    ///< Some twenty instructions, which stand in for the function.
+  kGlance,    ///< A dozen instructions, which stand in for the function.
   kThorough,  ///< The loops, their callees, and the callers of a small function.
 };
 
@@ -55,7 +55,7 @@ class Analyzer {
 
   Disassembler disassembler_;
   Tracer tracer_{disassembler_};
-  LruCache<std::shared_ptr<Function>> functions_{48};
+  LruCache<std::shared_ptr<Function>> functions_{32};
   uint64_t work_limit_ = 0;  ///< For the analysis under way.
 };
 

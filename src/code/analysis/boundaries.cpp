@@ -25,7 +25,7 @@ std::vector<Instruction> run_up_to(Disassembler& disassembler, const Excerpt& co
     while (next < address) {
       const auto instruction = disassembler.at(code, next);
       if (!instruction) break;
-      if (next >= trusted_from) run.push_back(*instruction);
+      if (next >= trusted_from || instruction->end() == address) run.push_back(*instruction);
       if (!instruction->falls_through()) run.clear();
       next = instruction->end();
     }

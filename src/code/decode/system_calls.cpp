@@ -30,6 +30,7 @@ struct SystemCall {
   Numbers numbers;
 };
 
+// For x86-32, these are the forms with 64-bit sizes, such as stat64 and mmap2.
 constexpr SystemCall kSystemCalls[] = {
     {kConnect, {42, 362, 203}},          // connect
     {kSocket, {41, 359, 198}},           // socket

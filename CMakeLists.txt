@@ -29,6 +29,8 @@ foreach(layer formats sensors code learn evaluate explain watch report cli)
   add_subdirectory(src/${layer})
 endforeach()
 
+add_subdirectory(workloads EXCLUDE_FROM_ALL)
+
 if(TELLTALE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -66,6 +66,17 @@ std::vector<CLI::Option*> add_training_flags(CLI::App& command, Arguments& to) {
                       "A budget that sets the alarm level of a windowed model")
           ->check(CLI::Range(1e-9, 1e9, ""))
           ->type_name("RATE"),
+      command
+          .add_option("--dilute", options.diluted,
+                      "Learn this behaviour also as a small part of benign work")
+          ->type_name("LABEL")
+          ->allow_extra_args(false),
+      command
+          .add_option("--not-evidence", options.not_evidence,
+                      "Channels, by the start of their names, that must not decide a verdict")
+          ->type_name("NAMES")
+          ->delimiter(',')
+          ->allow_extra_args(false),
       command.add_option("--seed", options.seed, "The same seed gives the same result (default 1)")
           ->type_name("N"),
   };
@@ -112,15 +123,84 @@ void eval_flags(CLI::App& command, Arguments& to) {
   add_data(command, to);
 }
 
-void scan_flags(CLI::App& command, Arguments& to) {
-  command.add_option("FILE", to.files, "Recordings; - is standard input")
-      ->required()
-      ->type_name("");
-  add_model_flag(command, to, "The model to judge by")->required();
-  command.add_flag("--windows", to.windows, "A line for each window instead of each run");
+void add_target_flags(CLI::App& command, Arguments& to) {
+  CLI::App& group =
+      *command.add_option_group("Target", "-- COMMAND, or one of -p, --cgroup and -a");
+  group.add_option("-p,--pid", to.pid, "A running process, and those that it starts")
+      ->check(CLI::Range(1, INT_MAX, ""))
+      ->type_name("PID");
+  group.add_option("--cgroup", to.cgroup, "All processes of a cgroup")->type_name("PATH");
+  group.add_flag("-a,--all-cpus", to.all_cpus, "Everything on this host");
+  group
+      .add_option("--duration", to.duration_s,
+                  "Stop after this long; by default, when the target ends")
+      ->check(CLI::Range(0.0, 1e9, ""))
+      ->type_name("SECONDS");
+  group.add_option("-F,--freq", to.sample_hz, "Timer samples a second (default 250)")
+      ->check(CLI::Range(0.0, 1e5, ""))
+      ->type_name("HZ");
+  group.add_flag("--user-only", to.user_only, "Leave out kernel mode, as an ordinary user must");
+}
+
+void add_judging_flags(CLI::App& command, Arguments& to) {
+  add_model_flag(command, to, "The model to judge by; by default the built-in one");
   command.add_option("--reasons", to.reasons, "How many reasons to give (default 5)")
       ->check(kCount)
       ->type_name("N");
+  command.add_option("--record", to.output, "Keep all that was measured, for a replay")
+      ->type_name("FILE");
+  add_target_flags(command, to);
+}
+
+void watch_flags(CLI::App& command, Arguments& to) {
+  add_judging_flags(command, to);
+  command.add_option("--replay", to.replay, "Watch a recording instead of a target")
+      ->type_name("FILE");
+}
+
+/// Splits at commas, except between the slashes of an event such as cpu/event=0x2e,umask=0x41/.
+auto event_list(std::vector<std::string>& events) {
+  return [&events](const std::vector<std::string>& lists) {
+    for (const std::string& list : lists) {
+      events.emplace_back();
+      for (const char c : list) {
+        if (c == ',' && std::ranges::count(events.back(), '/') % 2 == 0) {
+          events.emplace_back();
+        } else {
+          events.back() += c;
+        }
+      }
+    }
+  };
+}
+
+void record_flags(CLI::App& command, Arguments& to) {
+  const auto add_events = [&](const std::string& flag, std::vector<std::string>& events,
+                              const std::string& help) {
+    return command.add_option_function<std::vector<std::string>>(flag, event_list(events), help)
+        ->type_name("EVENTS")
+        ->allow_extra_args(false);
+  };
+  command.add_option("-o,--output", to.output, "Where to write the recording")
+      ->required()
+      ->type_name("FILE");
+  add_events("-e,--events", to.events, "Count these over the whole target, as perf stat does");
+  command.add_option("-I,--interval", to.interval_ms, "Between counts (default 100)")
+      ->check(CLI::Range(1.0, 1e7, ""))
+      ->type_name("MS");
+  CLI::Option* named =
+      add_events("--sample-events", to.sample_events,
+                 "Read these with each timer sample, which ties them to a process");
+  command
+      .add_flag("--pmu", to.pmu, "The same for this processor's cache-miss events, if it has any")
+      ->excludes(named);
+  add_target_flags(command, to);
+}
+
+void scan_flags(CLI::App& command, Arguments& to) {
+  command.add_option("FILE", to.files, "Recordings; - is standard input")->type_name("");
+  add_judging_flags(command, to);
+  command.add_flag("--windows", to.windows, "A line for each window instead of each run");
   add_reading_flags(command, to);
 }
 
@@ -133,11 +213,21 @@ struct Command {
 };
 
 constexpr std::array kCommands{
-    Command{"scan", "Say whether recordings are malicious, why, and where", scan_flags, run_scan,
+    Command{"scan", "Say whether a command or recording is malicious, why, and where", scan_flags,
+            run_scan,
+            "  telltale scan -- make -j8\n"
             "  telltale scan -m model run1.txt run2.txt\n"
             "  perf script | telltale scan -m model --json -\n\n"
             "Exits 0 if all are benign, 1 if any is malicious, 2 on error, and 3 if none is\n"
             "malicious but some are unknown."},
+    Command{"watch", "Report malicious loops as they run", watch_flags, run_watch,
+            "  telltale watch -- ./server\n"
+            "  sudo telltale watch -a --json --record host.tt\n"
+            "  telltale watch --replay host.tt\n\n"
+            "Exits as scan does."},
+    Command{"record", "Record a command, process, cgroup or host", record_flags, run_record,
+            "  telltale record -o build.tt -- make\n"
+            "  telltale record -o counts.tt -e cache-misses,instructions -I 10 -p 4242"},
     Command{"train", "Learn a model from labelled recordings", train_flags, run_train,
             "  telltale train runs.csv -o model\n"
             "  telltale train recordings/ -o model --kind tree --for live"},
@@ -149,6 +239,8 @@ constexpr std::array kCommands{
             run_inspect,
             "  telltale inspect counts.txt\n"
             "  perf stat -I 100 -x, sleep 1 2>&1 | telltale inspect --json -"},
+    Command{"doctor", "Say what this host can measure, and how to fix the rest",
+            [](CLI::App&, Arguments&) {}, run_doctor, "  telltale doctor"},
 };
 
 int parse_and_run(std::vector<std::string> words) {
@@ -166,6 +258,10 @@ int parse_and_run(std::vector<std::string> words) {
     entry.add_flags(command, arguments);
   }
 
+  if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
+    arguments.command.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
   if (words.empty()) words = {"--help"};
   const Command* chosen =
       words[0].starts_with('-') ? nullptr : &find_named(kCommands, words[0], "command");
@@ -179,6 +275,11 @@ int parse_and_run(std::vector<std::string> words) {
                 fmt::format("see: telltale {} --help", chosen ? chosen->name : "COMMAND"));
   }
   if (chosen == nullptr) throw Error("the command must come first", "see: telltale --help");
+  if (!arguments.command.empty() &&
+      app.get_subcommand(chosen->name)->get_option_no_throw("--pid") == nullptr) {
+    throw Error(fmt::format("{} runs no command", chosen->name),
+                "record one first with: telltale record");
+  }
   return chosen->run(arguments);
 }
 

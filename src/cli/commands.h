@@ -24,11 +24,29 @@ struct Arguments {
   ReadOptions reading;
   TrainOptions training;
   FoldOptions split;
+
+  std::vector<std::string> command;  ///< All that follows `--`.
+  int pid = 0;
+  std::string cgroup;
+  bool all_cpus = false;
+  std::optional<double> duration_s;
+  std::optional<double> sample_hz;
+  bool user_only = false;
+  std::vector<std::string> events;
+  double interval_ms = 100;
+  std::vector<std::string> sample_events;
+  bool pmu = false;
+  std::string replay;
 };
+
+inline constexpr size_t kUsualReasons = 5;
 
 int run_inspect(const Arguments& arguments);
 int run_train(const Arguments& arguments);
 int run_eval(const Arguments& arguments);
 int run_scan(const Arguments& arguments);
+int run_watch(const Arguments& arguments);
+int run_record(const Arguments& arguments);
+int run_doctor(const Arguments& arguments);
 
 }  // namespace telltale

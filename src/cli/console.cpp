@@ -49,7 +49,10 @@ void flush_results() {
   }
 }
 
-void print_warning(std::string_view text) { print_aside("warning", text); }
+void print_warning(std::string_view text, std::string_view hint) {
+  print_aside("warning", text);
+  if (!hint.empty()) print_aside("hint", hint);
+}
 
 void print_error(const std::exception& failure) {
   const bool out_of_memory = dynamic_cast<const std::bad_alloc*>(&failure) != nullptr;

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 #include "cli/console.h"
+#include "models/model_file.h"
+#include "watch/builtin_model.h"
 
 namespace telltale {
 
@@ -21,6 +23,10 @@ Reading read_input(const std::string& path, const Arguments& arguments) {
                               note.what, times));
   }
   return reading;
+}
+
+Model chosen_model(const Arguments& arguments) {
+  return arguments.model.empty() ? builtin_model() : load_model(arguments.model);
 }
 
 Dataset read_dataset(const Arguments& arguments) {

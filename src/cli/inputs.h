@@ -4,11 +4,15 @@
 
 #include "cli/commands.h"
 #include "learn/dataset.h"
+#include "models/model.h"
 
 namespace telltale {
 
 /// Reads a path as the flags say, and shows the reader's warnings.
 Reading read_input(const std::string& path, const Arguments& arguments);
+
+/// The one that `-m` names, else the built-in one.
+Model chosen_model(const Arguments& arguments);
 
 /// All of `arguments.files`, with their labels.
 Dataset read_dataset(const Arguments& arguments);

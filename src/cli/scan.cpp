@@ -3,16 +3,16 @@
 #include <array>
 
 #include "base/error.h"
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
-#include "models/model_file.h"
+#include "cli/session.h"
+#include "explain/places.h"
 #include "report/finding.h"
+#include "watch/sensing.h"
+#include "watch/watcher.h"
 
 namespace telltale {
 namespace {
-
-constexpr size_t kUsualReasons = 5;
 
 class Scan {
  public:
@@ -23,58 +23,115 @@ class Scan {
   void scan_file(const std::string& path) {
     try {
       const Reading reading = read_input(path, arguments_);
-      const bool alone = arguments_.files.size() == 1 && reading.runs.size() == 1;
-      for (const Recording& recording : reading.runs) scan_run(recording, alone);
+      const bool is_own = reading.format == "telltale";
+      alone_ = arguments_.files.size() == 1 && (reading.runs.size() == 1 || is_own);
+      const live::Log* replayed = nullptr;
+      for (const Recording& recording : reading.runs) {
+        const auto& log = recording.columns().live_log;
+        if (!log) {
+          scan_run(recording);
+        } else if (std::exchange(replayed, log.get()) != log.get()) {
+          const std::string& run = recording.run();
+          scan_log(log, is_own ? path
+                               : run.substr(0, run.ends_with("#1") ? run.size() - 2 : run.size()));
+        }
+      }
     } catch (const Error& error) {
       print_error(error);
       failed_ = true;
     }
   }
 
+  void scan_target() {
+    const std::string run = target_name(arguments_);
+    if (pace_of(model_) == live::Pace::kSampleGroups) {
+      return show(watch_target(model_, arguments_, watch_options(run)));
+    }
+    Session session(arguments_, sensor_options_for(model_), arguments_.output);
+    const auto log = std::make_shared<live::Log>(live::Log{run, session.header()});
+    session.run([&](const live::Event& event) { log->events.push_back(event); });
+    scan_log(log, run);
+  }
+
   int finish() const {
-    const size_t all =
-        count(Verdict::kMalicious) + count(Verdict::kBenign) + count(Verdict::kUnknown);
-    if (!arguments_.json && all > 1) {
-      print_result(fmt::format("\n{} runs: {} malicious, {} benign, {} unknown\n", all,
-                               count(Verdict::kMalicious), count(Verdict::kBenign),
-                               count(Verdict::kUnknown)));
+    const size_t malicious = count(Verdict::kMalicious);
+    const size_t unknown = count(Verdict::kUnknown);
+    if (const size_t all = malicious + count(Verdict::kBenign) + unknown;
+        !arguments_.json && all > 1) {
+      print_result(fmt::format("\n{} runs: {} malicious, {} benign, {} unknown\n", all, malicious,
+                               count(Verdict::kBenign), unknown));
     }
     if (failed_) return kExitError;
-    if (count(Verdict::kMalicious) > 0) return kExitMalicious;
-    return count(Verdict::kUnknown) > 0 ? kExitUnknown : kExitFine;
+    if (malicious > 0) return kExitMalicious;
+    return unknown > 0 ? kExitUnknown : kExitFine;
   }
 
  private:
   size_t count(Verdict verdict) const { return counts_[static_cast<size_t>(verdict)]; }
+  size_t reasons() const { return arguments_.reasons.value_or(kUsualReasons); }
 
-  void scan_run(const Recording& recording, bool alone) {
+  WatchOptions watch_options(const std::string& run) const {
+    WatchOptions options{run, reasons()};
+    options.on_finding = [](const Finding& finding) {
+      if (!finding.trouble.empty()) print_warning(finding.blindness.reason);
+    };
+    options.on_window = [this, run](const Place& window, double log_odds) {
+      show_window(run, window, log_odds);
+    };
+    return options;
+  }
+
+  void scan_log(const std::shared_ptr<const live::Log>& log, const std::string& run) {
+    if (pace_of(model_) == live::Pace::kSampleGroups)
+      return show(watch_log(model_, *log, watch_options(run)));
+    scan_run(live::recordings_of(log, live::Pace::kIntervals, run)[0]);
+  }
+
+  void scan_run(const Recording& recording) {
     const Judgement judgement = judge_(recording);
-    ++counts_[static_cast<size_t>(judgement.verdict)];
-    if (arguments_.windows) {
-      if (judgement.verdict == Verdict::kUnknown) {
-        print_warning(fmt::format("{}: {}", recording.run(), judgement.blindness.reason));
-      }
-      return print_result(
-          (arguments_.json ? windows_json : windows_text)(recording.run(), judgement));
+    for (size_t i = 0; arguments_.windows && i < judgement.windows.size(); ++i) {
+      show_window(recording.run(), place_of(judgement.frame, judgement.windows[i]),
+                  judgement.log_odds[i]);
     }
-    const Finding finding =
-        explain(model_, recording, judgement, arguments_.reasons.value_or(kUsualReasons));
-    const bool detailed = alone || arguments_.reasons || finding.verdict == Verdict::kMalicious;
-    print_result(arguments_.json ? finding_json(finding) : finding_text(finding, detailed));
+    show(explain(model_, recording, judgement, reasons()));
+  }
+
+  void show_window(const std::string& run, const Place& window, double log_odds) const {
+    if (arguments_.windows)
+      print_result((arguments_.json ? window_json : window_text)(run, window, log_odds));
+  }
+
+  void show(const Finding& finding) {
+    ++counts_[static_cast<size_t>(finding.verdict)];
+    if (!arguments_.windows) {
+      const bool detailed = alone_ || arguments_.reasons || finding.verdict == Verdict::kMalicious;
+      print_result(arguments_.json ? finding_json(finding) : finding_text(finding, detailed));
+    } else if (finding.verdict == Verdict::kUnknown) {
+      print_warning(fmt::format("{}: {}", finding.run, finding.blindness.reason),
+                    finding.blindness.hint);
+    }
   }
 
   const Model& model_;
   const Arguments& arguments_;
   Judge judge_;
   std::array<size_t, 3> counts_{};
+  bool alone_ = true;
   bool failed_ = false;
 };
 
 }  // namespace
 
 int run_scan(const Arguments& arguments) {
-  const Model model = load_model(arguments.model);
+  if (has_target(arguments) == !arguments.files.empty()) {
+    throw Error("scan takes either files or something to measure",
+                "for example: telltale scan -- make");
+  }
+  if (!arguments.files.empty() && !arguments.output.empty())
+    throw Error("--record needs something to measure");
+  const Model model = chosen_model(arguments);
   Scan scan(model, arguments);
+  if (has_target(arguments)) scan.scan_target();
   for (const std::string& path : arguments.files) scan.scan_file(path);
   return scan.finish();
 }

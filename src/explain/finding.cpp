@@ -7,8 +7,8 @@ namespace telltale {
 
 Finding explain(const Model& model, const Recording& recording, const Judgement& judgement,
                 size_t most_reasons) {
-  Finding finding{recording.run(), judgement.verdict, judgement.score, judgement.behaviour,
-                  judgement.blindness};
+  Finding finding{recording.run(),     judgement.verdict,  judgement.score,
+                  judgement.behaviour, judgement.activity, judgement.blindness};
   if (judgement.verdict == Verdict::kUnknown) return finding;
 
   const bool malicious = judgement.verdict == Verdict::kMalicious;

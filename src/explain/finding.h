@@ -40,9 +40,12 @@ struct Finding {
   Verdict verdict = Verdict::kUnknown;
   double score = kMissing;
   std::string behaviour;
+  std::string activity;
   Blindness blindness;
   std::optional<Why> why;
-  std::vector<Place> where;  ///< Strongest first.
+  std::vector<Place> where;   ///< Strongest first.
+  double alarm_s = kMissing;  ///< When a watcher's evidence reached the alarm level.
+  std::string trouble;        ///< In a finding about the watcher itself: "lost", "blind", ...
 };
 
 Finding explain(const Model& model, const Recording& recording, const Judgement& judgement,

@@ -131,6 +131,7 @@ void Framer::fill_from_samples(const Recording& recording, Frame& frame) const {
            sample.time_s >= frame.edges_s[step + 1]) {
       ++step;
     }
+    if (sample.channel == kNoIndex) continue;
     for (const size_t input : readers[sample.channel]) {
       frame.input(input)[step] += amount(log, sample, inputs_[input].view);
     }

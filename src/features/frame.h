@@ -13,9 +13,10 @@ namespace telltale {
 /// How a recording is cut into steps.
 struct Grid {
   enum class Kind : uint8_t {
-    kWhole,  ///< One step.
-    kRows,   ///< A step for each row, whatever its time.
-    kTime,   ///< Steps of about `step_s`, however fast the recording was sampled.
+    kWhole,         ///< One step.
+    kRows,          ///< A step for each row, whatever its time.
+    kTime,          ///< Steps of about `step_s`, however fast the recording was sampled.
+    kSampleGroups,  ///< A step for each row, where rows are groups of timer samples.
   };
   Kind kind = Kind::kWhole;
   double step_s = 0;

@@ -15,7 +15,8 @@ struct Windowing {
 
   bool whole_run() const { return steps == 0; }
 
-  /// The windows of a frame, in order. The last one reaches back so as to be full.
+  /// The windows of a frame, in order. Where they overlap, the first ones are still growing, so
+  /// that a verdict need not wait. The last one reaches back so as to be full.
   std::vector<Window> windows(size_t frame_steps) const;
 };
 

@@ -4,4 +4,4 @@ find_package(ZLIB REQUIRED GLOBAL)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 telltale_layer(formats
   PUBLIC telltale_recording
-  PRIVATE FastFloat::fast_float ICU::uc ZLIB::ZLIB PkgConfig::zstd)
+  PRIVATE FastFloat::fast_float ICU::uc nlohmann_json::nlohmann_json ZLIB::ZLIB PkgConfig::zstd)

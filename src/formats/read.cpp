@@ -11,6 +11,7 @@
 #include "formats/format.h"
 #include "formats/input/decode.h"
 #include "formats/input/scan.h"
+#include "formats/live/reader.h"
 #include "formats/perf_data/perf_data.h"
 #include "formats/perf_script/perf_script.h"
 #include "formats/perf_stat/perf_stat.h"
@@ -23,6 +24,7 @@ namespace {
 
 /// The first to recognise a file reads it, so the least demanding come last.
 constexpr Format kFormats[] = {
+    {"telltale", is_live_log, read_live_log},
     {"perf-data", is_perf_data, read_perf_data},
     {"perf-script", is_perf_script, read_perf_script},
     {"simpleperf", is_simpleperf, read_simpleperf},

@@ -6,7 +6,7 @@
 namespace telltale {
 
 double alarm_level_for_budget(SequentialTest test, const std::vector<std::vector<double>>& benign,
-                              double alarms_per_window) {
+                              double alarms_per_window, double most_rise) {
   // Unseen benign runs will pass the worst of the seen ones, so the level clears it by this much.
   constexpr double kHeadroom = 1.1;
   const double bound = std::max(1.0, std::log(test.window_weight / alarms_per_window));
@@ -21,7 +21,7 @@ double alarm_level_for_budget(SequentialTest test, const std::vector<std::vector
   std::ranges::sort(peaks, std::greater());
   const double allowed = std::floor(alarms_per_window * static_cast<double>(windows));
   if (allowed >= static_cast<double>(peaks.size())) return bound;
-  return std::max(bound, kHeadroom * peaks[static_cast<size_t>(allowed)]);
+  return std::clamp(kHeadroom * peaks[static_cast<size_t>(allowed)], bound, most_rise * bound);
 }
 
 }  // namespace telltale

@@ -1,6 +1,7 @@
 #include "learn/assemble.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/statistics.h"
 #include "base/text.h"
@@ -11,6 +12,7 @@ namespace {
 constexpr size_t kMostRunsPerClass = 500'000;
 constexpr size_t kMostWindowsPerClass = 20'000;
 constexpr size_t kMostPerBehaviour = 2'000;
+constexpr size_t kMostPerActivity = 10'000;
 constexpr size_t kMostForTypical = 2'000;
 
 /// Labels that say no more than the verdict does.
@@ -42,12 +44,40 @@ std::vector<Behaviour> fit_behaviours(const Dataset& dataset, const std::vector<
   return behaviours;
 }
 
-std::vector<uint32_t> used_features(const Model& model) {
+std::vector<Behaviour> fit_activities(const Dataset& dataset, const FeaturePlan& plan,
+                                      const Kind& kind, const Attempt& attempt) {
+  std::set<std::string_view> names;
+  for (const LabelledRun& run : dataset.runs) names.insert(run.recording.tag(kActivityTag));
+  names.erase("");
+  if (names.empty() || plan.grid.kind != Grid::Kind::kSampleGroups) return {};
+
+  const std::vector<RunWindows> runs = extract_windows(dataset, plan);  // With no channel hidden.
+  std::vector<Behaviour> activities;
+  for (const std::string_view name : names) {
+    const auto against_the_rest = [&](size_t run, Label) {
+      return dataset.runs[run].recording.tag(kActivityTag) == name;
+    };
+    activities.push_back(
+        {std::string(name),
+         kind.fit_or_guess(gather_examples(runs, kMostPerActivity, against_the_rest), attempt)});
+  }
+  return activities;
+}
+
+std::vector<Form*> naming_forms(Model& model) {
+  std::vector<Form*> forms;
+  for (auto* list : {&model.behaviours, &model.activities}) {
+    for (Behaviour& behaviour : *list) {
+      if (behaviour.form) forms.push_back(&*behaviour.form);
+    }
+  }
+  return forms;
+}
+
+std::vector<uint32_t> used_features(Model& model) {
   std::vector<bool> used(model.detector.feature_count());
   model.detector.mark_used(used);
-  for (const Behaviour& behaviour : model.behaviours) {
-    if (behaviour.form) behaviour.form->mark_used(used);
-  }
+  for (const Form* form : naming_forms(model)) form->mark_used(used);
   std::vector<uint32_t> features;
   for (uint32_t i = 0; i < used.size(); ++i) {
     if (used[i]) features.push_back(i);
@@ -96,14 +126,13 @@ Model assemble_model(const Dataset& dataset, const FeaturePlan& plan,
               .detector = kind.fit_or_guess(gather_examples(runs, most, is_malicious), attempt),
               .calibration = validation.calibration,
               .test = validation.test,
-              .behaviours = fit_behaviours(dataset, runs, kind, attempt)};
+              .behaviours = fit_behaviours(dataset, runs, kind, attempt),
+              .activities = fit_activities(dataset, plan, kind, attempt)};
 
   const std::vector<uint32_t> features = used_features(model);
   model.plan.graph = plan.graph.keep(features);
   model.detector = model.detector.keep(features);
-  for (Behaviour& behaviour : model.behaviours) {
-    if (behaviour.form) behaviour.form = behaviour.form->keep(features);
-  }
+  for (Form* form : naming_forms(model)) *form = form->keep(features);
   model.typical = typical_values(runs, features);
   model.needs = needs_of(dataset, model.plan);
   return model;

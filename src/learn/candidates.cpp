@@ -17,7 +17,11 @@ constexpr size_t kFewestStepsForShape = 8;
 /// Shapes multiply the features by fifteen or so.
 constexpr size_t kMostChannelsForShape = 256;
 
+/// Enough samples to notice a loop that takes a tenth of the time.
+constexpr size_t kSampleGroupsInWindow = 4;
+
 Grid stepped_grid(const Survey& found) {
+  if (found.sample_groups) return {Grid::Kind::kSampleGroups};
   return found.timed ? Grid{Grid::Kind::kTime, found.step_s} : Grid{Grid::Kind::kRows};
 }
 
@@ -30,7 +34,8 @@ bool has_shape(const Survey& found, size_t steps) {
 Candidate windowed(const Survey& found, size_t steps, bool overlap, Traits needed) {
   const bool shape = has_shape(found, steps);
   const std::string length =
-      found.timed ? fmt::format("{:g} s", steps * found.step_s) : fmt::format("{} rows", steps);
+      found.timed ? fmt::format("{:g} s", steps * found.step_s)
+                  : fmt::format("{} {}", steps, found.sample_groups ? "sample groups" : "rows");
   return {fmt::format("{} over windows of {}", shape ? "shapes" : "levels", length),
           {stepped_grid(found),
            {steps, overlap ? std::max<size_t>(1, steps / 4) : steps},
@@ -44,7 +49,8 @@ std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions
   const Traits needed = find_named(kPurposes, options.purpose, "purpose").needed;
   const bool changing = folds.dataset.labels_change();
   const bool has_steps = found.typical_steps > 1;
-  const bool must_window = changing || folds.cuts_runs || (needed.causal && has_steps);
+  const bool must_window =
+      changing || folds.cuts_runs || found.sample_groups || (needed.causal && has_steps);
   if (must_window && options.window_steps == 0) {
     throw Error(
         "this model cannot judge whole runs: it must work live, or labels change within "
@@ -53,7 +59,10 @@ std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions
   }
 
   std::vector<Candidate> candidates;
-  if (options.window_steps > 0) {
+  if (found.sample_groups) {
+    candidates.push_back(
+        windowed(found, options.window_steps.value_or(kSampleGroupsInWindow), true, needed));
+  } else if (options.window_steps > 0) {
     candidates.push_back(windowed(found, *options.window_steps, changing, needed));
   } else if (!options.window_steps && (has_steps || must_window)) {
     for (const size_t steps : {1, 4, 16, 64}) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/progress.h"
 #include "features/operations.h"
@@ -29,8 +30,12 @@ struct TrainOptions {
   std::string purpose = "offline";
   std::optional<size_t> window_steps;  ///< 0 is the whole run.
   /// Sets the alarm level of a windowed model. Without it, misses and false alarms are balanced
-  /// where runs have one label each, and the budget is one a day where labels change.
+  /// where runs have one label each; where labels change, and for timer samples, the budget is one.
   std::optional<double> false_alarms_per_day;
+  /// Behaviours to learn also as a small part of a benign process's time.
+  std::vector<std::string> diluted;
+  /// Channels that start like one of these may name an activity, but not decide a verdict.
+  std::vector<std::string> not_evidence;
   uint64_t seed = 1;
   Progress progress = ignore_progress;
 };

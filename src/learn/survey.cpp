@@ -67,8 +67,13 @@ Survey survey(const Dataset& dataset) {
 
   std::vector<double> lengths;
   std::vector<double> row_spans;
-  found.timed = std::ranges::none_of(
-      dataset.runs, [](const LabelledRun& run) { return is_missing(run.recording.duration_s()); });
+  found.sample_groups = std::ranges::all_of(dataset.runs, [](const LabelledRun& run) {
+    return run.recording.columns().rows_are_sample_groups;
+  });
+  found.timed =
+      !found.sample_groups && std::ranges::none_of(dataset.runs, [](const LabelledRun& run) {
+        return is_missing(run.recording.duration_s());
+      });
   for (const LabelledRun& run : dataset.runs) {
     const size_t rows = run.recording.row_count();
     lengths.push_back(found.timed ? run.recording.duration_s() : static_cast<double>(rows));

@@ -20,6 +20,7 @@ struct ChannelSurvey {
 struct Survey {
   /// Those that vary or count something, by name. Levels have no total that means anything.
   std::vector<ChannelSurvey> channels;
+  bool sample_groups = false;   ///< Rows are groups of timer samples, so their times mean nothing.
   bool timed = false;           ///< Every run has a duration.
   bool lengths_differ = false;  ///< If not, a total says no more than a rate.
   double step_s = 0;            ///< The finest step that every run can give; 0 without times.

@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "learn/assemble.h"
 #include "learn/candidates.h"
+#include "learn/dilute.h"
 #include "learn/validate.h"
 
 namespace telltale {
@@ -33,8 +34,9 @@ std::vector<Entrant> entrants(const TrainOptions& options) {
 
 Training train(const Dataset& dataset, const TrainOptions& options) {
   const std::vector<Entrant> field = entrants(options);
-  const Folds folds = make_folds(
+  Folds folds = make_folds(
       dataset, {.folds = kFolds, .fewest_programs = kFewestPrograms, .seed = options.seed});
+  add_diluted_runs(folds, options.diluted, options.seed);
   const std::vector<Candidate> candidates = propose_candidates(folds, options);
   const size_t jobs = candidates.size() + field.size();
 
@@ -58,6 +60,7 @@ Training train(const Dataset& dataset, const TrainOptions& options) {
   options.progress("training", 0, jobs);
   for (const Candidate& candidate : candidates) {
     std::vector<RunWindows> runs = extract_windows(folds.dataset, candidate.plan);
+    hide_channels(runs, candidate.plan.graph, options.not_evidence);
     if (!wins(candidate, runs, field[0])) continue;
     chosen = &candidate;
     chosen_runs = std::move(runs);

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "base/statistics.h"
 #include "learn/alarm_budget.h"
+#include "recording/live.h"
 
 namespace telltale {
 namespace {
@@ -14,6 +15,17 @@ constexpr size_t kTrialRunsPerClass = 5'000;
 constexpr size_t kTrialWindowsPerClass = 2'000;
 
 constexpr double kSecondsPerDay = 86'400;
+/// Honest work between the bursts of a loop must not cancel them.
+constexpr double kMostAgainstInProcess = 0.5;
+/// A process that is mistaken throughout passes any level in time, so raising the level far would
+/// only delay true alarms. Such a program has to be learned as benign.
+constexpr double kMostRiseInProcess = 1.2;
+
+/// Rows without times are taken to last a second each.
+double step_seconds(const Grid& grid) {
+  if (grid.kind == Grid::Kind::kSampleGroups) return live::kSamplesInGroup / live::kUsualSampleHz;
+  return grid.step_s > 0 ? grid.step_s : 1;
+}
 
 /// For each run, its windows' margins from a form that never saw its fold.
 std::vector<std::vector<float>> held_out_margins(const Kind& kind, const Attempt& attempt,
@@ -89,13 +101,15 @@ Validation validate(const Kind& kind, double setting, const FeaturePlan& plan,
   }
   result.test.window_weight = static_cast<double>(plan.windowing.hop) / plan.windowing.steps;
   const bool changing = folds.dataset.labels_change();
-  if (!changing) result.fitness = balance_alarm(result.test, runs, log_odds);
-  if (changing || options.false_alarms_per_day) {
-    // Rows without times are taken to last a second each.
-    const double hop_s = plan.windowing.hop * (plan.grid.step_s > 0 ? plan.grid.step_s : 1);
+  const bool watches_processes = plan.grid.kind == Grid::Kind::kSampleGroups;
+  if (watches_processes) result.test.most_against = kMostAgainstInProcess;
+  if (!changing && !watches_processes) result.fitness = balance_alarm(result.test, runs, log_odds);
+  if (changing || watches_processes || options.false_alarms_per_day) {
+    const double hop_s = plan.windowing.hop * step_seconds(plan.grid);
     result.test.alarm_level =
         alarm_level_for_budget(result.test, benign_stretches(runs, log_odds),
-                               options.false_alarms_per_day.value_or(1) * hop_s / kSecondsPerDay);
+                               options.false_alarms_per_day.value_or(1) * hop_s / kSecondsPerDay,
+                               watches_processes ? kMostRiseInProcess : HUGE_VAL);
   }
   return result;
 }

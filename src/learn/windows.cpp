@@ -73,6 +73,20 @@ std::vector<RunWindows> extract_windows(const Dataset& dataset, const FeaturePla
   return runs;
 }
 
+void hide_channels(std::vector<RunWindows>& runs, const Graph& graph,
+                   const std::vector<std::string>& prefixes) {
+  const auto is_hidden = [&](const Input& input) {
+    return std::ranges::any_of(
+        prefixes, [&](const auto& prefix) { return input.channel.starts_with(prefix); });
+  };
+  for (uint32_t feature = 0; !prefixes.empty() && feature < graph.outputs().size(); ++feature) {
+    if (std::ranges::none_of(graph.keep({&feature, 1}).inputs(), is_hidden)) continue;
+    for (RunWindows& run : runs) {
+      for (size_t row = 0; row < run.features.rows(); ++row) run.features.row(row)[feature] = NAN;
+    }
+  }
+}
+
 Examples gather_examples(const std::vector<RunWindows>& runs, size_t most_per_class,
                          const ExampleRule& rule) {
   const auto each_example = [&](const auto& visit) {

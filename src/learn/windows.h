@@ -27,6 +27,10 @@ std::vector<size_t> answered_rows(const Frame& frame, std::span<const Window> wi
 /// the whole runs of a program.
 std::vector<RunWindows> extract_windows(const Dataset& dataset, const FeaturePlan& plan);
 
+/// Makes every feature missing that reads a channel whose name starts with one of `prefixes`.
+void hide_channels(std::vector<RunWindows>& runs, const Graph& graph,
+                   const std::vector<std::string>& prefixes);
+
 /// Says whether a window of a run is an example, and if so whether a positive one.
 using ExampleRule = std::function<std::optional<bool>(size_t run, Label label)>;
 

@@ -3,29 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "base/statistics.h"
+#include "models/votes.h"
 
 namespace telltale {
 namespace {
 
-/// Each suspicious window of the episode has a vote.
-std::string behaviour_of(const Model& model, const Judgement& judgement, const Episode& episode) {
-  std::map<std::string_view, int> votes;
-  for (size_t window = episode.first; window <= episode.last; ++window) {
-    if (judgement.log_odds[window] >= 0 || window == judgement.telling_window) {
-      ++votes[behaviour_of(model, judgement.features.row(window))];
-    }
-  }
-  return std::string(
-      std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first);
-}
-
 std::optional<Blindness> too_few_windows(const Model& model, const Judgement& judgement) {
   const auto seen =
       judgement.windows.size() - std::ranges::count_if(judgement.log_odds, is_missing);
-  const double needed = model.plan.windowing.whole_run() ? 1 : model.test.fewest_windows();
+  // A process with few sample groups was watched throughout, and simply did little.
+  const bool takes_one =
+      model.plan.windowing.whole_run() || model.plan.grid.kind == Grid::Kind::kSampleGroups;
+  const double needed = takes_one ? 1 : model.test.fewest_windows();
   if (static_cast<double>(seen) >= needed) return std::nullopt;
   return Blindness{fmt::format("too short to judge: the run has {} usable windows, and an alarm "
                                "takes {}",
@@ -43,15 +34,6 @@ std::string_view verdict_name(Verdict verdict) {
 Verdict verdict_of(double log_odds) {
   if (is_missing(log_odds)) return Verdict::kUnknown;
   return log_odds >= 0 ? Verdict::kMalicious : Verdict::kBenign;
-}
-
-std::string_view behaviour_of(const Model& model, std::span<const float> features) {
-  if (model.behaviours.empty()) return {};
-  return std::ranges::max_element(model.behaviours, {},
-                                  [&](const Behaviour& behaviour) {
-                                    return behaviour.form ? behaviour.form->margin(features) : 0;
-                                  })
-      ->name;
 }
 
 Judge::Judge(const Model& model)
@@ -74,9 +56,18 @@ Judgement Judge::operator()(const Recording& recording) {
   if (blindness) {
     judgement.verdict = Verdict::kUnknown;
     judgement.score = kMissing;
+    judgement.activity.clear();
     judgement.blindness = std::move(*blindness);
     if (model_.plan.windowing.whole_run()) judgement.log_odds = {kMissing};
   }
+  return judgement;
+}
+
+Judgement Judge::score_window(const Recording& rows) {
+  Judgement judgement;
+  judgement.frame = framer_.frame(rows);
+  judgement.windows = {{0, judgement.frame.steps}};
+  score_windows(judgement);
   return judgement;
 }
 
@@ -106,9 +97,18 @@ void Judge::decide(Judgement& judgement) const {
     judgement.incidents = std::move(episodes);
   }
   judgement.verdict = judgement.incidents.empty() ? Verdict::kBenign : Verdict::kMalicious;
-  if (!judgement.incidents.empty()) {
-    judgement.behaviour = behaviour_of(model_, judgement, judgement.incidents.front());
+  Votes votes;
+  if (judgement.incidents.empty()) {
+    for (size_t i = 0; i < log_odds.size(); ++i)
+      votes.add_activity(model_, judgement.features.row(i));
+    judgement.activity = votes.majority();
+    return;
   }
+  for (size_t i = judgement.incidents[0].first; i <= judgement.incidents[0].last; ++i) {
+    if (log_odds[i] >= 0 || i == judgement.telling_window)
+      votes.add_behaviour(model_, judgement.features.row(i));
+  }
+  judgement.behaviour = votes.winner();
 }
 
 }  // namespace telltale

@@ -22,6 +22,7 @@ struct Judgement {
   Verdict verdict = Verdict::kUnknown;
   double score = kMissing;  ///< From 0 to 1; malicious from one half. Missing if unknown.
   std::string behaviour;    ///< If malicious, and the model has a name for it.
+  std::string activity;     ///< If benign, and most of the run was such work.
   Blindness blindness;      ///< If unknown.
 
   Frame frame;
@@ -39,18 +40,17 @@ class Judge {
 
   Judgement operator()(const Recording& recording);
 
-  /// Fills in the features and log-odds of a judgement that has its frame and windows.
-  void score_windows(Judgement& judgement);
+  /// Only the features and log-odds of the recording as a single window, for a caller that
+  /// follows a stream and keeps the latest window's rows.
+  Judgement score_window(const Recording& rows);
 
  private:
+  void score_windows(Judgement& judgement);
   void decide(Judgement& judgement) const;
 
   const Model& model_;
   Framer framer_;
   Extractor extractor_;
 };
-
-/// The behaviour that a feature vector is most like; empty if the model names none.
-std::string_view behaviour_of(const Model& model, std::span<const float> features);
 
 }  // namespace telltale

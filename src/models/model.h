@@ -47,6 +47,8 @@ struct Model {
   Calibration calibration;
   SequentialTest test;  ///< Unused if the plan's scope is the whole run.
   std::vector<Behaviour> behaviours;
+  /// Honest work that malware does too, such as encryption. A positive margin names it.
+  std::vector<Behaviour> activities;
   std::vector<float> typical;  ///< Each feature's median in benign training data.
   Provenance provenance;
 };

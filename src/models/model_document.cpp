@@ -6,8 +6,8 @@ namespace telltale {
 
 // The members' names are the keys of the format: renaming one needs a new format version.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, slope, intercept)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SequentialTest, alarm_level, most_per_window, window_weight,
-                                   score_slope)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SequentialTest, alarm_level, most_per_window, most_against,
+                                   window_weight, score_slope)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Needs, coverage, fewest_inputs, shortest_s, fewest_rows, periods)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Provenance, kind, purpose, features, seed, benign_runs,
                                    malicious_runs, validated_by, validation_accuracy)
@@ -44,20 +44,34 @@ Value parse(std::string_view cbor) {
   return root;
 }
 
+Value from_behaviours(const std::vector<Behaviour>& behaviours) {
+  Value list = Value::array();
+  for (const Behaviour& behaviour : behaviours) {
+    list.push_back({{"name", behaviour.name}});
+    if (behaviour.form) list.back()["form"] = document::from_form(*behaviour.form);
+  }
+  return list;
+}
+
+std::vector<Behaviour> to_behaviours(const Value& list, size_t features) {
+  std::vector<Behaviour> behaviours;
+  for (const Value& entry : list) {
+    Behaviour& behaviour = behaviours.emplace_back(Behaviour{entry.at("name")});
+    if (entry.contains("form")) behaviour.form = document::to_form(entry["form"], features);
+  }
+  return behaviours;
+}
+
 }  // namespace
 
 std::string model_to_document(const Model& model) {
-  Value behaviours = Value::array();
-  for (const Behaviour& behaviour : model.behaviours) {
-    behaviours.push_back({{"name", behaviour.name}});
-    if (behaviour.form) behaviours.back()["form"] = document::from_form(*behaviour.form);
-  }
   const Value root = {{"plan", document::from_plan(model.plan)},
                       {"needs", model.needs},
                       {"detector", document::from_form(model.detector)},
                       {"calibration", model.calibration},
                       {"test", model.test},
-                      {"behaviours", std::move(behaviours)},
+                      {"behaviours", from_behaviours(model.behaviours)},
+                      {"activities", from_behaviours(model.activities)},
                       {"typical", document::pack(model.typical)},
                       {"provenance", model.provenance}};
   std::string cbor;
@@ -74,17 +88,18 @@ Model model_from_document(std::string_view cbor) {
               .detector = document::to_form(root.at("detector"), features),
               .calibration = root.at("calibration"),
               .test = root.at("test"),
+              .behaviours = to_behaviours(root.at("behaviours"), features),
+              .activities = to_behaviours(root.at("activities"), features),
               .typical = document::unpack<float>(root.at("typical")),
               .provenance = root.at("provenance")};
-  for (const Value& entry : root.at("behaviours")) {
-    Behaviour& behaviour = model.behaviours.emplace_back(Behaviour{entry.at("name")});
-    if (entry.contains("form")) behaviour.form = document::to_form(entry["form"], features);
-  }
+
   if (model.typical.size() != features ||
       model.needs.coverage.size() != model.plan.graph.inputs().size()) {
     throw Error("its parts do not fit each other");
   }
-  if (!std::isfinite(model.calibration.log_odds(1)) || !(model.test.evidence(1) > 0) ||
+  if (!std::isfinite(model.calibration.log_odds(1)) ||
+      !(model.test.most_against >= 0 && model.test.most_per_window > 0 &&
+        model.test.window_weight > 0) ||
       std::isnan(model.test.score(0))) {
     throw Error("its thresholds are not numbers");
   }

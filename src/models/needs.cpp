@@ -24,9 +24,17 @@ std::string some_of(const std::vector<std::string>& names) {
                      names.size() - kShown);
 }
 
+std::string hint_for(const std::vector<Input>& lacking) {
+  if (lacking[0].channel.starts_with("code.")) {
+    return "this model judges what 'telltale record' records; for other data, train one and name "
+           "it with -m";
+  }
+  return "record those events, or train a model on the events that you have";
+}
+
 Blindness lack_of_inputs(const std::vector<Input>& lacking, const Recording& recording) {
   std::vector<std::string> names;
-  std::string hint = "record those events, or train a model on the events that you have";
+  std::string hint = hint_for(lacking);
   for (const Input& input : lacking) {
     const auto channel = recording.find_channel(input.channel);
     const bool counted = channel && !is_missing(recording.total(*channel));
@@ -51,6 +59,10 @@ bool needs_times(const FeaturePlan& plan) {
 }
 
 std::optional<Blindness> lack_of_time(const FeaturePlan& plan, const Recording& recording) {
+  if (plan.grid.kind == Grid::Kind::kSampleGroups && !recording.columns().rows_are_sample_groups) {
+    return Blindness{"the model needs the timer samples of a process",
+                     "record with: telltale record"};
+  }
   const double step_s = plan.grid.step_s;
   const std::string hint =
       step_s > 0
@@ -125,7 +137,7 @@ std::optional<Blindness> Needs::lacks(const FeaturePlan& plan, const Recording& 
 std::optional<Blindness> Needs::gaps(const FeaturePlan& plan, const Recording& recording,
                                      const Frame& frame) const {
   if (const std::string& cut = recording.columns().cut_short; !cut.empty()) {
-    return Blindness{cut, "what is missing may hold an attack: get the whole recording"};
+    return Blindness::of_cut(cut);
   }
   for (size_t i = 0; i < coverage.size(); ++i) {
     const double has = frame.coverage[i];

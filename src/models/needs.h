@@ -14,6 +14,10 @@ namespace telltale {
 struct Blindness {
   std::string reason;
   std::string hint;
+
+  static Blindness of_cut(const std::string& cut_short) {
+    return {cut_short, "what is missing may hold an attack: get the whole recording"};
+  }
 };
 
 /// The poorest recording that a model has learned from. It copes with those gaps and no others.

@@ -12,7 +12,7 @@ struct Name {
 
 // In the order of their enumerations.
 constexpr std::array<Name, 4> kViews{{{"count"}, {"user-count"}, {"sample-count"}, {"level"}}};
-constexpr std::array<Name, 3> kGrids{{{"whole"}, {"rows"}, {"time"}}};
+constexpr std::array<Name, 4> kGrids{{{"whole"}, {"rows"}, {"time"}, {"sample-groups"}}};
 
 template <typename Enum, size_t kSize>
 Enum to_enum(const std::array<Name, kSize>& names, const Value& value) {

@@ -9,7 +9,7 @@
 namespace telltale {
 
 double SequentialTest::evidence(double log_odds) const {
-  return window_weight * std::clamp(log_odds, -most_per_window, most_per_window);
+  return window_weight * std::clamp(log_odds, -most_against, most_per_window);
 }
 
 double SequentialTest::score(double peak) const {

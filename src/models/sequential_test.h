@@ -13,8 +13,10 @@ namespace telltale {
 /// attack is not diluted by a long quiet run, and a lone odd window is forgiven.
 struct SequentialTest {
   double alarm_level = std::numeric_limits<double>::infinity();
-  double most_per_window = 4;  ///< No window counts for more than this, either way.
-  double window_weight = 1;    ///< Below 1 where windows overlap, so that no step counts twice.
+  double most_per_window = 4;  ///< No window counts for more than this.
+  /// Nor for more than this against. If it is small, an attack in short bursts adds up too.
+  double most_against = 4;
+  double window_weight = 1;  ///< Below 1 where windows overlap, so that no step counts twice.
   double score_slope = 3;
 
   double evidence(double log_odds) const;

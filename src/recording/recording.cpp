@@ -2,14 +2,23 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/text.h"
 
 namespace telltale {
+namespace {
+
+uint32_t checked_rows(size_t rows) {
+  if (rows > UINT32_MAX) throw Error("a recording may have at most 4,294,967,295 rows", "split it");
+  return static_cast<uint32_t>(rows);
+}
+
+}  // namespace
 
 Recording::Recording(std::string run, Columns columns)
     : run_(std::move(run)), columns_(std::make_shared<const Columns>(std::move(columns))) {
   for (const Channel& channel : channels())
-    row_count_ = std::max(row_count_, channel.values.size());
+    row_count_ = std::max(row_count_, checked_rows(channel.values.size()));
 }
 
 Recording::Recording(std::string run, std::shared_ptr<const Columns> columns, size_t first_row,
@@ -17,7 +26,12 @@ Recording::Recording(std::string run, std::shared_ptr<const Columns> columns, si
     : run_(std::move(run)),
       columns_(std::move(columns)),
       first_row_(first_row),
-      row_count_(row_count) {}
+      row_count_(checked_rows(first_row + row_count) - first_row) {}
+
+const Recording::Extras& Recording::extras() const {
+  static const Extras none;
+  return extras_ ? *extras_ : none;
+}
 
 std::optional<size_t> Recording::find_channel(std::string_view name) const {
   const auto found = std::ranges::find(channels(), name, &Channel::name);
@@ -50,13 +64,13 @@ std::span<const double> Recording::end_s() const {
 }
 
 double Recording::duration_s() const {
-  if (!end_s().empty()) return end_s().back() - start_s_;
+  if (!end_s().empty()) return end_s().back() - start_s();
   const auto& samples = log().samples;
   return !samples.empty() && samples.back().time_s > 0 ? samples.back().time_s : kMissing;
 }
 
 const std::string* Recording::own_tag(std::string_view name) const {
-  for (const auto& [key, value] : tags_) {
+  for (const auto& [key, value] : extras().tags) {
     if (equal_ignoring_case(key, name)) return &value;
   }
   return nullptr;
@@ -86,14 +100,17 @@ std::string_view Recording::tag_at(std::string_view name, size_t row) const {
 }
 
 void Recording::set_tag(std::string name, std::string value) {
-  std::erase_if(tags_, [&](const auto& tag) { return equal_ignoring_case(tag.first, name); });
-  tags_.emplace_back(std::move(name), std::move(value));
+  Extras changed = extras();
+  std::erase_if(changed.tags,
+                [&](const auto& tag) { return equal_ignoring_case(tag.first, name); });
+  changed.tags.emplace_back(std::move(name), std::move(value));
+  extras_ = std::make_shared<const Extras>(std::move(changed));
 }
 
 std::vector<std::string> Recording::tag_names() const {
   std::vector<std::string> names;
-  names.reserve(tags_.size() + columns_->text.size());
-  for (const auto& tag : tags_) names.push_back(tag.first);
+  names.reserve(extras().tags.size() + columns_->text.size());
+  for (const auto& tag : extras().tags) names.push_back(tag.first);
   for (const TextColumn& column : columns_->text) {
     if (own_tag(column.name) == nullptr) names.push_back(column.name);
   }
@@ -104,7 +121,9 @@ Recording Recording::slice(size_t begin, size_t end) const {
   Recording part = *this;
   part.first_row_ += begin;
   part.row_count_ = end - begin;
-  if (begin > 0 && !end_s().empty()) part.start_s_ = end_s()[begin - 1];
+  if (begin > 0 && !end_s().empty()) {
+    part.extras_ = std::make_shared<const Extras>(Extras{end_s()[begin - 1], extras().tags});
+  }
   return part;
 }
 

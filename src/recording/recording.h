@@ -14,8 +14,14 @@
 
 namespace telltale {
 
+namespace live {
+struct Log;
+}
+
 inline constexpr std::string_view kLabelTag = "label";
 inline constexpr std::string_view kProgramTag = "program";
+/// Names honest work that is worth a mention, such as encryption.
+inline constexpr std::string_view kActivityTag = "activity";
 
 /// Text for each row: labels, programs, groups, ids. Never evidence.
 struct TextColumn {
@@ -36,6 +42,9 @@ struct Columns {
   SampleLog log;  ///< Only a source of one run has samples.
   /// Where and why the data stops early ("a.txt:41: the line is cut short"), or empty.
   std::string cut_short;
+  /// Each row is a fixed number of one process's timer samples, however long they took to come.
+  bool rows_are_sample_groups = false;
+  std::shared_ptr<const live::Log> live_log;  ///< What the rows were made of, if Telltale made it.
 };
 
 /// One run, from any source: named channels over time, with the code behind each sample where
@@ -64,7 +73,7 @@ class Recording {
   /// When this run's rows ended; empty if they have no times.
   std::span<const double> end_s() const;
   /// When the first row began: 0, except in a slice.
-  double start_s() const { return start_s_; }
+  double start_s() const { return extras().start_s; }
   /// Missing if the source has no times.
   double duration_s() const;
 
@@ -80,15 +89,21 @@ class Recording {
   Recording slice(size_t begin, size_t end) const;
 
  private:
+  /// What the runs of a table go without. There may be millions of those, so it is kept apart.
+  struct Extras {
+    double start_s = 0;
+    std::vector<std::pair<std::string, std::string>> tags;
+  };
+
+  const Extras& extras() const;
   const std::string* own_tag(std::string_view name) const;
   const TextColumn* text_column(std::string_view name) const;
 
   std::string run_;
   std::shared_ptr<const Columns> columns_;
-  size_t first_row_ = 0;
-  size_t row_count_ = 0;
-  double start_s_ = 0;
-  std::vector<std::pair<std::string, std::string>> tags_;
+  std::shared_ptr<const Extras> extras_;  ///< Null if there are none.
+  uint32_t first_row_ = 0;
+  uint32_t row_count_ = 0;
 };
 
 }  // namespace telltale

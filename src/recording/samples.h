@@ -19,6 +19,8 @@ struct Site {
   uint32_t line = 0;
   bool in_kernel = false;
   bool inlined = false;
+  uint64_t loop_start = 0;  ///< The loop round the address, if the code was decoded.
+  uint64_t loop_end = 0;
 };
 
 /// One frame of a call chain. Chains share their outer frames.
@@ -31,13 +33,15 @@ struct Thread {
   std::string program;
   int32_t pid = -1;
   int32_t tid = -1;
+  std::string executable;
+  std::string container;
 };
 
 struct Sample {
   double time_s = 0;  ///< From the run's first sample; 0 throughout if the source has no times.
   double weight = 1;  ///< The period: how many events the sample stands for.
-  uint32_t channel = 0;
-  uint32_t frame = kNoIndex;  ///< The innermost.
+  uint32_t channel = kNoIndex;  ///< None if the sample only says where.
+  uint32_t frame = kNoIndex;    ///< The innermost.
   uint32_t thread = kNoIndex;
   int32_t cpu = -1;
 };

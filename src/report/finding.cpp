@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "base/statistics.h"
-#include "explain/places.h"
 #include "report/json.h"
 #include "report/text_table.h"
 
@@ -13,6 +12,16 @@ namespace {
 constexpr size_t kPlacesForPeople = 5;
 
 double to_nanoseconds(double seconds) { return std::round(seconds * 1e9) / 1e9; }
+
+std::string severity_of(const Finding& finding) {
+  if (finding.verdict == Verdict::kMalicious) return "high";
+  if (finding.verdict == Verdict::kUnknown) return "medium";
+  return finding.activity.empty() ? "" : "low";
+}
+
+std::string loop_text(const Site& site) {
+  return fmt::format("{}+{:#x}", site.module, site.loop_start);
+}
 
 void put_span(Json& object, const Place& place) {
   put(object, "start_s", to_nanoseconds(place.start_s));
@@ -29,10 +38,16 @@ Json place_json(const Place& place) {
     put(object, "program", thread->program);
     if (thread->pid >= 0) object["pid"] = thread->pid;
     if (thread->tid >= 0) object["tid"] = thread->tid;
+    put(object, "executable", thread->executable);
+    put(object, "container", thread->container);
   }
   if (const auto& site = place.site) {
     put(object, "module", site->module);
     object["address"] = fmt::format("{:#x}", site->address);
+    if (site->loop_end > site->loop_start) {
+      object["loop"] = loop_text(*site);
+      object["loop_bytes"] = site->loop_end - site->loop_start;
+    }
     put(object, "symbol", site->symbol);
     put(object, "file", site->file);
     if (site->line > 0) object["line"] = site->line;
@@ -67,13 +82,21 @@ std::string place_text(const Place& place) {
     if (const int id = thread->pid >= 0 ? thread->pid : thread->tid; id >= 0) {
       text += fmt::format(" ({})", id);
     }
+    if (!thread->container.empty()) text += " in container " + thread->container.substr(0, 12);
   }
   if (const auto& site = place.site) {
     if (!site->symbol.empty()) text += "  " + site->symbol;
     if (!site->file.empty()) text += fmt::format(" at {}:{}", site->file, site->line);
-    text += fmt::format("  [{} {:#x}]", site->module, site->address);
+    text += site->loop_end > site->loop_start
+                ? ", loop " + loop_text(*site)
+                : fmt::format(", {:#x} in {}", site->address, site->module);
   }
   return printable(text);
+}
+
+std::string heading(Verdict verdict, double score, const std::string& run) {
+  const std::string number = is_missing(score) ? "-" : fmt::format("{:.2f}", score);
+  return fmt::format("{:<9}  {:>4}  {}", verdict_name(verdict), number, printable(run));
 }
 
 std::string why_text(const Why& why) {
@@ -96,6 +119,10 @@ std::string finding_json(const Finding& finding) {
   Json object{{"run", finding.run}, {"verdict", verdict_name(finding.verdict)}};
   put(object, "score", finding.score);
   put(object, "behaviour", finding.behaviour);
+  put(object, "activity", finding.activity);
+  put(object, "severity", severity_of(finding));
+  put(object, "trouble", finding.trouble);
+  put(object, "alarm_s", to_nanoseconds(finding.alarm_s));
   put(object, "reason", finding.blindness.reason);
   put(object, "hint", finding.blindness.hint);
   if (finding.why) put_why(object, *finding.why);
@@ -104,10 +131,10 @@ std::string finding_json(const Finding& finding) {
 }
 
 std::string finding_text(const Finding& finding, bool detailed) {
-  const std::string score = is_missing(finding.score) ? "-" : fmt::format("{:.2f}", finding.score);
-  std::string text =
-      fmt::format("{:<9}  {:>4}  {}", verdict_name(finding.verdict), score, printable(finding.run));
+  std::string text = heading(finding.verdict, finding.score, finding.run);
   if (!finding.behaviour.empty()) text += fmt::format("  ({})", printable(finding.behaviour));
+  if (!finding.activity.empty())
+    text += fmt::format("  (activity: {})", printable(finding.activity));
   text += '\n';
   if (!finding.blindness.reason.empty()) text += "  " + printable(finding.blindness.reason) + '\n';
   if (!finding.blindness.hint.empty())
@@ -125,27 +152,17 @@ std::string finding_text(const Finding& finding, bool detailed) {
   return text;
 }
 
-std::string windows_json(const std::string& run, const Judgement& judgement) {
-  std::string lines;
-  for (size_t i = 0; i < judgement.windows.size(); ++i) {
-    Json object{{"run", run}};
-    put_span(object, place_of(judgement.frame, judgement.windows[i]));
-    put(object, "score", sigmoid(judgement.log_odds[i]));
-    object["verdict"] = verdict_name(verdict_of(judgement.log_odds[i]));
-    lines += json_line(object);
-  }
-  return lines;
+std::string window_json(const std::string& run, const Place& window, double log_odds) {
+  Json object{{"run", run}};
+  object.update(place_json(window));
+  put(object, "score", sigmoid(log_odds));
+  object["verdict"] = verdict_name(verdict_of(log_odds));
+  return json_line(object);
 }
 
-std::string windows_text(const std::string& run, const Judgement& judgement) {
-  TextTable table({"window", ">score", "verdict"});
-  for (size_t i = 0; i < judgement.windows.size(); ++i) {
-    const double log_odds = judgement.log_odds[i];
-    table.add({span_text(place_of(judgement.frame, judgement.windows[i])),
-               is_missing(log_odds) ? "-" : fmt::format("{:.2f}", sigmoid(log_odds)),
-               std::string(verdict_name(verdict_of(log_odds)))});
-  }
-  return fmt::format("{}: {}\n", printable(run), verdict_name(judgement.verdict)) + table.str("  ");
+std::string window_text(const std::string& run, const Place& window, double log_odds) {
+  return fmt::format("{}  {}\n", heading(verdict_of(log_odds), sigmoid(log_odds), run),
+                     place_text(window));
 }
 
 }  // namespace telltale

@@ -58,6 +58,7 @@ std::string model_json(const Model& model, const std::vector<Trial>& trials) {
                  {"exact", traits.exact},
                  {"events", events_of(model)},
                  {"behaviours", names_in(model.behaviours)},
+                 {"activities", names_in(model.activities)},
                  {"seed", origin.seed},
                  {"benign_runs", origin.benign_runs},
                  {"malicious_runs", origin.malicious_runs},
@@ -84,6 +85,9 @@ std::string model_text(const Model& model, const std::vector<Trial>& trials) {
   table.add({"events", events_text(model)});
   if (!model.behaviours.empty()) {
     table.add({"behaviours", fmt::format("{}", fmt::join(names_in(model.behaviours), ", "))});
+  }
+  if (!model.activities.empty()) {
+    table.add({"activities", fmt::format("{}", fmt::join(names_in(model.activities), ", "))});
   }
   if (!model.plan.windowing.whole_run()) {
     table.add({"alarm",

@@ -38,6 +38,7 @@ std::vector<ChannelSum> sum_channels(const Recording& run) {
     sum.samples = values.size() - sum.missing_rows;
   }
   for (const Sample& sample : run.log().samples) {
+    if (sample.channel == kNoIndex) continue;
     sums[sample.channel].add(sample.weight);
     ++sums[sample.channel].samples;
   }

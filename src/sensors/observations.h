@@ -55,6 +55,8 @@ struct Mapping {
   /// As the process sees it; a name in brackets, such as `[vdso]`; or empty for anonymous memory.
   std::string path;
   uint64_t inode = 0;
+  /// The process may have changed it, so the file cannot be trusted for its bytes.
+  bool writable = false;
 };
 
 /// A new process, which starts with its parent's name and mappings. Threads are not reported.

@@ -1,0 +1,6 @@
+telltale_layer(watch PUBLIC telltale_explain telltale_sensors PRIVATE telltale_code)
+
+set(builtin_model ${PROJECT_SOURCE_DIR}/models/builtin.model)
+set_source_files_properties(builtin_model.cpp PROPERTIES
+  COMPILE_DEFINITIONS TELLTALE_BUILTIN_MODEL="${builtin_model}"
+  OBJECT_DEPENDS ${builtin_model})

@@ -87,7 +87,7 @@ TEST(Features, RefuseArgumentsOfTheWrongShape) {
   EXPECT_THROW(graph.output(series), Error);
 }
 
-const Survey kSurvey{{{.name = "a"}, {.name = "b"}}, true, false, 1, 16};
+const Survey kSurvey{{{.name = "a"}, {.name = "b"}}, false, true, false, 1, 16};
 
 std::vector<double> random_counts(size_t size) {
   const auto whole = *rc::gen::container<std::vector<int>>(size, rc::gen::inRange(0, 1000));
@@ -134,8 +134,8 @@ TEST(Features, AreTheSameFarIntoALongRun) {
   for (size_t i = 0; i < ramp.size(); ++i) ramp[i] = static_cast<double>(i);
   const auto means =
       features_of(plan_of(Op::kMean, {Grid::Kind::kRows}, {5, 1}), timed({counts("a", ramp)}, 1));
-  ASSERT_EQ(means.size(), ramp.size() - 4);
-  for (size_t i = 0; i < means.size(); ++i) ASSERT_EQ(means[i], i + 2);
+  ASSERT_EQ(means.size(), ramp.size());
+  for (size_t i = 4; i < means.size(); ++i) ASSERT_EQ(means[i], i - 2);
 }
 
 }  // namespace

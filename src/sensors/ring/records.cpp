@@ -1,6 +1,7 @@
 #include "sensors/ring/records.h"
 
 #include <linux/perf_event.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstring>
@@ -119,7 +120,8 @@ Mapping take_mapping(Fields& fields) {
   if (path == "//anon") path.clear();
   // For memory without a file, the kernel puts an address in place of the offset.
   const uint64_t file_offset = map.inode == 0 ? 0 : map.file_offset;
-  return {0, map.pid, map.start, map.length, file_offset, std::move(path), map.inode};
+  return {0,           map.pid,         map.start, map.length,
+          file_offset, std::move(path), map.inode, (map.protection & PROT_WRITE) != 0};
 }
 
 std::optional<Record::Body> take_body(Fields& fields, const perf_event_header& header,

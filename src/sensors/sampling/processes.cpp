@@ -20,12 +20,13 @@ void append_executable_mappings(std::string_view maps, pid_t pid, int64_t time_n
     };
     const uint64_t start = take_number('-', 16);
     const uint64_t end = take_number(' ', 16);
-    if (take_field(line, ' ').find('x') == line.npos || end <= start) continue;
+    const std::string_view rights = take_field(line, ' ');
+    if (rights.find('x') == line.npos || end <= start) continue;
     const uint64_t file_offset = take_number(' ', 16);
     take_field(line, ' ');
     const uint64_t inode = take_number(' ', 10);
-    out.emplace_back(
-        Mapping{time_ns, pid, start, end - start, file_offset, std::string(trim(line)), inode});
+    out.emplace_back(Mapping{time_ns, pid, start, end - start, file_offset, std::string(trim(line)),
+                             inode, rights.find('w') != line.npos});
   }
 }
 

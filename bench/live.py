@@ -1,0 +1,198 @@
+#!/usr/bin/env python3
+"""Measures the live detector, for docs/live-results.md. Only held-out workloads are used."""
+
+import argparse
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
+from catalogue import TELLTALE, Workload, prepare, workloads  # noqa: E402
+
+Finding = dict[str, Any]
+AS_NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
+BUSY_LOOP = ["sh", "-c", "while :; do :; done"]
+
+
+def held_out(*sources: str) -> list[Workload]:
+    return [one for one in workloads() if one.held_out and one.source in sources]
+
+
+def findings(verb: str, command: list[str], user: list[str] = []) -> list[Finding]:
+    result = subprocess.run([*user, TELLTALE, verb, "--json", "--", *command], cwd="/",
+                            capture_output=True, text=True)
+    if result.returncode == 2:
+        sys.exit(result.stderr)
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+@contextmanager
+def busy_cores(count: int) -> Iterator[None]:
+    loops = [subprocess.Popen(BUSY_LOOP) for _ in range(count)]
+    try:
+        yield
+    finally:
+        for loop in loops:
+            loop.kill()
+            loop.wait()
+
+
+def detection(scratch: Path) -> None:
+    """Each build of each stand-in runs for a second, in four settings. Needs root."""
+    cores = len(os.sched_getaffinity(0))
+    settings = {"root": ([], 0), "ordinary user": (AS_NOBODY, 0),
+                "root, cores busy": ([], cores), "ordinary user, cores busy": (AS_NOBODY, cores)}
+    tallies: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    for setting, (user, busy) in settings.items():
+        with busy_cores(busy):
+            for workload in held_out("standin"):
+                for name, command in workload.commands(scratch, 1).items():
+                    finding, = findings("scan", command, user)
+                    outcome = "activity" if "activity" in finding else finding["verdict"]
+                    tallies[workload.family][setting][outcome] += 1
+                    if outcome not in ("malicious", "activity"):
+                        print(f"missed, {setting}: {name}", file=sys.stderr)
+    print(f"| Family | {' | '.join(settings)} |\n|---{'|---' * len(settings)}|")
+    for family, by_setting in tallies.items():
+        cells = [f"{tally['malicious']}/{tally.total()}"
+                 + (f", activity {tally['activity']}" if tally["activity"] else "")
+                 for tally in by_setting.values()]
+        print(f"| {family} | {' | '.join(cells)} |")
+
+
+def first_alarm(command: list[str], lead_in_s: float) -> tuple[float, Finding]:
+    """The seconds from the loop's start until the finding is read from `watch`."""
+    with subprocess.Popen([TELLTALE, "watch", "--json", "--", *command], text=True,
+                          env={**os.environ, "LEAD_IN_SECONDS": str(lead_in_s)},
+                          stdout=subprocess.PIPE, stderr=subprocess.PIPE) as watcher:
+        assert watcher.stdout and watcher.stderr
+        for line in watcher.stdout:
+            arrived_ns = time.monotonic_ns()
+            if (finding := json.loads(line))["verdict"] == "malicious":
+                watcher.terminate()
+                return (arrived_ns - int(watcher.stderr.readline())) / 1e9, finding
+    return float("inf"), {}
+
+
+def latency(scratch: Path) -> None:
+    print("| Flushing loop | Runs | Median | Slowest | Right function first |")
+    print("|---|---|---|---|---|")
+    for title, share, lead_in_s in (("from the program's start", "1", 0.0),
+                                    ("after 0.3 s of benign work", "1", 0.3),
+                                    ("a tenth of the time", "0.1", 0.3)):
+        delays, named = [], []
+        for workload in held_out("standin"):
+            for name, command in workload.commands(scratch, 3).items():
+                if not workload.family.startswith("flush"):
+                    continue
+                delay, finding = first_alarm([*command, share], lead_in_s)
+                delays.append(delay)
+                if "stripped" not in name and "generated" not in name:
+                    symbol = finding.get("where", [{}])[0].get("symbol", "")
+                    named.append(symbol.startswith(workload.name.replace("-", "_")))
+        print(f"| {title} | {len(delays)} | {statistics.median(delays) * 1e3:.0f} ms "
+              f"| {max(delays) * 1e3:.0f} ms | {sum(named)}/{len(named)} |")
+
+
+def quiet(scratch: Path) -> None:
+    """An hour of benign programs, two at a time; as root, half of it as an ordinary user."""
+    chosen = held_out("package", "lookalike")
+    users = [[], AS_NOBODY if os.geteuid() == 0 else []]
+    each_s = 3600 / len(chosen) / len(users)
+    jobs = [(name, command, user) for workload in chosen for user in users
+            for name, command in workload.commands(
+                scratch, each_s / len(workload.commands(scratch, 1))).items()]
+
+    def watch(job: tuple[str, list[str], list[str]]) -> tuple[float, Counter[str]]:
+        start = time.monotonic()
+        seen = findings("watch", job[1], job[2])
+        outcomes = Counter(one.get("activity", one["verdict"]) for one in seen)
+        seconds = time.monotonic() - start
+        print(f"{job[0]}: {seconds:.0f} s {dict(outcomes)}", file=sys.stderr, flush=True)
+        return seconds, outcomes
+
+    with ThreadPoolExecutor(2) as pool:
+        results = list(pool.map(watch, jobs))
+    outcomes = sum((tally for _, tally in results), Counter[str]())
+    print(f"{len(chosen)} workloads, {sum(seconds for seconds, _ in results):.0f} s: "
+          f"{outcomes['malicious']} malicious findings; all findings: {dict(outcomes)}")
+
+
+def own_cost(tool: list[str], command: list[str], seconds: float) -> tuple[float, float]:
+    """The tool's own share of a core and its peak MB, while the command still runs."""
+    with subprocess.Popen([*tool, "--", *command], stdout=subprocess.DEVNULL,
+                          stderr=subprocess.DEVNULL) as process:
+        def cpu_s() -> float:
+            tasks = Path(f"/proc/{process.pid}/task").iterdir()
+            return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
+
+        time.sleep(1)
+        before = cpu_s()
+        time.sleep(seconds)
+        share = (cpu_s() - before) / seconds
+        peak = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+    assert peak
+    return share, int(peak[1]) / 1024
+
+
+def cost(scratch: Path) -> None:
+    watch = [TELLTALE, "watch"]
+    perf_stat = ["perf", "stat", "-I", "10", "-o", "/dev/null"]
+    print("| Watching | Telltale | `perf stat -I 10` | Ratio | Peak memory |")
+    print("|---|---|---|---|---|")
+    for workload in held_out("package"):
+        if workload.name in ("bzip2", "sqlite3", "clang", "java"):
+            command, = workload.commands(scratch, 7).values()
+            (ours, peak), (theirs, _) = (own_cost(tool, command, 5) for tool in (watch, perf_stat))
+            print(f"| {workload.name} | {ours:.2%} | {theirs:.2%} | {ours / theirs:.2f} "
+                  f"| {peak:.0f} MB |")
+
+    for count in (10_000, 100_000):
+        script = f"i=0; while [ $((i += 1)) -le {count} ]; do /bin/true; done; " \
+                 "grep VmHWM /proc/$PPID/status"
+        report = subprocess.run([*watch, "--", "sh", "-c", script], capture_output=True, text=True)
+        print(f"\nAfter {count} short processes: {int(report.stderr.split()[-2]) / 1024:.1f} MB")
+
+
+def slowdown(scratch: Path) -> None:
+    """Pairs of runs of a fixed job that times itself, so that Telltale's start is not counted."""
+    job = ["/usr/bin/python3", "-c",
+           "import bz2, sys, time; data = open(sys.executable, 'rb').read()[:3_000_000];"
+           "start = time.perf_counter(); bz2.compress(data);"
+           "print(time.perf_counter() - start, file=sys.stderr)"]
+
+    def seconds(prefix: list[str]) -> float:
+        return float(subprocess.run([*prefix, *job], capture_output=True, text=True).stderr)
+
+    ratios = [seconds([TELLTALE, "watch", "--"]) / seconds([]) - 1 for _ in range(80)]
+    low, median, high = statistics.quantiles(ratios)
+    doubt = 1.57 * (high - low) / len(ratios) ** 0.5
+    print(f"Slowdown of bzip2 compression: {median:.2%} +- {doubt:.2%} (median, 95% interval)")
+
+
+def main() -> None:
+    parts: dict[str, Callable[[Path], None]] = {
+        part.__name__: part for part in (detection, latency, cost, slowdown, quiet)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="+", choices=parts)
+    chosen = parser.parse_args().parts
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        prepare(held_out("package"), Path(folder))
+        for name in chosen:
+            parts[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()

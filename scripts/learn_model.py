@@ -1,0 +1,131 @@
+#!/usr/bin/env python3
+"""Records the workloads on this host, and trains a live model on them.
+
+With --builtin it remakes models/builtin.model, from timer samples alone. Otherwise the model is for
+this host: it also learns from the processor's cache-miss counters, if there are any, and from
+your own benign commands and recordings.
+"""
+
+import argparse
+import csv
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from catalogue import CANNOT_RUN_HERE, ROOT, TELLTALE, Workload, prepare, workloads
+
+# Rows are shares of samples, so sampling densely gives the same rows sooner.
+SAMPLE_HZ = 4000
+# Honest programs encrypt and hash too, and these signals cannot tell whose files or whose coins.
+ACTIVITIES = ("encryption", "hashing")
+NETWORK = ("scanning", "flooding")
+# With so few malicious programs, a model would learn the arithmetic of their loops by heart.
+NOT_EVIDENCE = ("code.loop.", "code.loads.", "code.at.load", "code.at.fence", "code.syscall.read",
+                "code.syscall.write", "code.syscall.open", "code.syscall.rename",
+                "code.syscall.memory", "code.syscall.other", "code.syscall.wait")
+TRAINING = ["--kind", "boosted", "--dilute", "cache-timing",
+            "--not-evidence", ",".join(NOT_EVIDENCE)]
+# Its write() calls look like any other program's, so it would teach that writing is flooding.
+INDISTINGUISHABLE = "flood-tcp-writes"
+
+
+@dataclass(frozen=True)
+class Take:
+    """One recording to make, and its row of the manifest."""
+
+    path: Path
+    label: str
+    program: str
+    activity: str
+    flags: list[str]
+    command: list[str]
+
+
+def seconds_for(workload: Workload, user_only: bool) -> float:
+    if workload.source == "package":
+        return 1.5
+    # In user mode alone, a program that lives in system calls gives few samples.
+    in_kernel = workload.label in NETWORK or workload.name.startswith(("request", "transfer"))
+    return 2.0 if user_only and in_kernel else 0.15
+
+
+def takes_of(workload: Workload, folder: Path, flags: list[str]) -> list[Take]:
+    is_activity = workload.label in ACTIVITIES
+    takes = []
+    for mode, mode_flags in (("all", []), ("user", ["--user-only"])):
+        seconds = seconds_for(workload, user_only=bool(mode_flags))
+        for name, command in workload.commands(folder / "inputs", seconds).items():
+            takes.append(Take(folder / f"{name}.{mode}.tt",
+                              "benign" if is_activity else workload.label, workload.name,
+                              workload.label if is_activity else workload.activity,
+                              flags + mode_flags, command))
+    return takes
+
+
+def record(take: Take) -> bool:
+    """Whether there is a recording. One that a former call kept is not made again."""
+    if take.path.exists():
+        return True
+    result = subprocess.run([TELLTALE, "record", "--json", "-F", str(SAMPLE_HZ), "-o", take.path,
+                             *take.flags, "--", *take.command], capture_output=True, text=True)
+    status = json.loads(result.stdout)["command_status"] if result.returncode == 0 else None
+    if status == 0:
+        return True
+    take.path.unlink(missing_ok=True)
+    if status != CANNOT_RUN_HERE:
+        sys.exit(f"{take.program}: could not be recorded\n{result.stderr}")
+    print(f"{take.program}: cannot run here, so left out", file=sys.stderr)
+    return False
+
+
+def learn(arguments: argparse.Namespace, folder: Path) -> None:
+    # The built-in model never sees the held-out workloads, so that they can measure it.
+    chosen = [one for one in workloads()
+ 
+              if not (arguments.builtin and one.held_out) and one.name != INDISTINGUISHABLE]
+    prepare(chosen, folder / "inputs")
+    flags = [] if arguments.builtin else ["--pmu"]
+    takes = [take for workload in chosen for take in takes_of(workload, folder, flags)]
+    takes += [Take(folder / f"own-{index}.tt", "benign", f"own-{index}", "", flags,
+                   ["sh", "-c", command]) for index, command in enumerate(arguments.benign)]
+    print(f"Recording {len(takes)} runs", file=sys.stderr)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        made = list(pool.map(record, takes))
+
+    manifest = folder / "manifest.csv"
+    with open(manifest, "w", newline="") as file:
+        rows = csv.writer(file)
+        rows.writerow(["path", "label", "program", "activity"])
+        rows.writerows([take.path, take.label, take.program, take.activity]
+                       for take, exists in zip(takes, made) if exists)
+        rows.writerows([path.resolve(), "benign", f"recording-{index}", ""]
+                       for index, path in enumerate(arguments.benign_recording))
+    output = arguments.output or ROOT / "models/builtin.model"
+    subprocess.run([TELLTALE, "train", manifest, "-o", output, *TRAINING], check=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    goal = parser.add_mutually_exclusive_group(required=True)
+    goal.add_argument("-o", "--output", type=Path, metavar="MODEL")
+    goal.add_argument("--builtin", action="store_true")
+    parser.add_argument("--benign", action="append", default=[], metavar="COMMAND",
+                        help="a shell command of yours that is benign, and ends by itself")
+    parser.add_argument("--benign-recording", action="append", default=[], type=Path,
+                        metavar="FILE", help="from `telltale record --pmu`, of a benign load")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER",
+                        help="keep the recordings here, and reuse those that it has")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = (arguments.keep or Path(temporary)).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        learn(arguments, folder)
+
+
+if __name__ == "__main__":
+    main()

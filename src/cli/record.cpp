@@ -1,0 +1,45 @@
+#include <fmt/core.h>
+
+#include "cli/console.h"
+#include "cli/session.h"
+#include "report/json.h"
+#include "report/text_table.h"
+#include "sensors/doctor.h"
+
+namespace telltale {
+
+int run_record(const Arguments& arguments) {
+  SensorOptions options{.sample_hz = live::kUsualSampleHz,
+                        .events = arguments.events,
+                        .interval_s = arguments.interval_ms / 1e3,
+                        .sample_events = arguments.sample_events};
+  if (arguments.pmu) options.sample_events = cache_miss_events();
+
+  Session session(arguments, options, arguments.output);
+  size_t samples = 0;
+  size_t intervals = 0;
+  double duration_s = 0;
+  session.run([&](const live::Event& event) {
+    samples += std::holds_alternative<live::Tick>(event);
+    intervals += std::holds_alternative<live::Counts>(event);
+    if (const auto* trouble = std::get_if<live::Trouble>(&event))
+      print_warning(trouble->message, trouble->hint);
+    if (const auto* end = std::get_if<live::End>(&event)) duration_s = live::seconds(end->time_ns);
+  });
+
+  Json summary{{"file", arguments.output},
+               {"duration_s", duration_s},
+               {"samples", samples},
+               {"intervals", intervals}};
+  const std::optional<int> status = session.exit_status();
+  if (status) summary["command_status"] = *status;
+  print_result(arguments.json
+                   ? json_line(summary)
+                   : fmt::format("{}: {} timer samples and {} intervals of counts in {:.2f} s\n",
+                                 printable(arguments.output), samples, intervals, duration_s));
+  if (status.value_or(0) != 0)
+    print_warning(fmt::format("the command ended with status {}", *status));
+  return kExitFine;
+}
+
+}  // namespace telltale

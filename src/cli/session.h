@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "cli/commands.h"
+#include "formats/live/writer.h"
+#include "watch/live_source.h"
+#include "watch/second_stage.h"
+#include "watch/watcher.h"
+
+namespace telltale {
+
+/// Measures the target of the command line until it ends, its time is up, or a signal says stop.
+class Session {
+ public:
+  /// Records to `record_path` unless that is empty.
+  Session(const Arguments& arguments, SensorOptions options, const std::string& record_path);
+
+  const live::Header& header() const { return source_.header(); }
+  SecondStage& second_stage() { return second_stage_; }
+
+  void run(const std::function<void(const live::Event&)>& consume);
+
+  /// Of a command that has ended.
+  std::optional<int> exit_status() { return source_.sensor().exit_status(); }
+
+ private:
+  double duration_s_;
+  LiveSource source_;
+  SecondStage second_stage_;
+  std::optional<LiveWriter> writer_;
+};
+
+/// Watches the target of the command line with both stages, and returns the verdict on all of it.
+Finding watch_target(const Model& model, const Arguments& arguments, WatchOptions options);
+
+bool has_target(const Arguments& arguments);
+
+/// What to call the run. Of a command, only the program: its arguments may hold secrets.
+std::string target_name(const Arguments& arguments);
+
+}  // namespace telltale

@@ -1,0 +1,38 @@
+#include "base/error.h"
+#include "cli/console.h"
+#include "cli/inputs.h"
+#include "cli/session.h"
+#include "report/finding.h"
+#include "watch/watcher.h"
+
+namespace telltale {
+namespace {
+
+Finding replay(const Model& model, const Arguments& arguments, WatchOptions options) {
+  if (has_target(arguments) || !arguments.output.empty())
+    throw Error("--replay takes no target, and records nothing");
+  const auto log = read_input(arguments.replay, arguments).runs[0].columns().live_log;
+  if (!log) {
+    throw Error(arguments.replay + ": not a recording that Telltale made",
+                "judge it with: telltale scan");
+  }
+  options.run = log->run;
+  return watch_log(model, *log, std::move(options));
+}
+
+}  // namespace
+
+int run_watch(const Arguments& arguments) {
+  const Model model = chosen_model(arguments);
+  WatchOptions options{.reasons = arguments.reasons.value_or(kUsualReasons)};
+  options.on_finding = [&](const Finding& finding) {
+    print_result(arguments.json ? finding_json(finding) : finding_text(finding, true));
+    flush_results();
+  };
+  const Finding verdict = arguments.replay.empty() ? watch_target(model, arguments, options)
+                                                   : replay(model, arguments, options);
+  if (verdict.verdict == Verdict::kMalicious) return kExitMalicious;
+  return verdict.verdict == Verdict::kUnknown ? kExitUnknown : kExitFine;
+}
+
+}  // namespace telltale

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "recording/samples.h"
+
+// What is seen of running programs, once addresses have become code. A live sensor and a stored
+// recording both give these events, and all that follows cannot tell which it has.
+namespace telltale::live {
+
+inline constexpr double kUsualSampleHz = 250;
+/// Timer samples in a row. Stored models depend on it.
+inline constexpr size_t kSamplesInGroup = 8;
+
+struct EventName {
+  std::string name;
+  std::string unit;
+};
+
+struct Header {
+  std::vector<std::string> code_channels;  ///< What `Code::mix` holds.
+  std::vector<EventName> sample_events;    ///< What `Tick::counts` holds.
+  std::vector<EventName> events;           ///< What `Counts::values` holds.
+  double sample_hz = 0;
+  bool sees_kernel = false;
+};
+
+/// A sampled address, and what the code round it does.
+struct Code {
+  uint64_t id = 0;
+  Site site;  ///< Without its symbol, file and line until `locate` adds them, which is slow.
+  std::function<void(Site&)> locate;
+  uint64_t function_start = 0;
+  bool decoded = false;
+  std::vector<float> mix;
+
+  Site located() const {
+    Site whole = site;
+    if (locate) locate(whole);
+    return whole;
+  }
+};
+
+// Times are nanoseconds from the start of the recording.
+
+/// Introduces a process before its first tick, and again after it starts another program.
+struct Process {
+  int64_t time_ns = 0;
+  Thread identity;
+};
+
+/// One timer sample.
+struct Tick {
+  int64_t time_ns = 0;
+  int32_t pid = 0;
+  int32_t tid = 0;
+  int32_t cpu = 0;
+  int64_t period_ns = 0;  ///< The processor time that it stands for; shorter in the second stage.
+  bool in_kernel = false;
+  std::shared_ptr<const Code> code;
+  std::vector<double> counts;
+};
+
+struct Exit {
+  int64_t time_ns = 0;
+  int32_t pid = 0;
+};
+
+/// Counts of the whole target, over the interval that ends now.
+struct Counts {
+  int64_t time_ns = 0;
+  std::vector<double> values;
+};
+
+struct Trouble {
+  int64_t time_ns = 0;
+  std::string kind;  ///< "lost", "throttled", "rate-lowered", "blind" or "cpu-change"
+  uint64_t count = 0;
+  std::string message;
+  std::string hint;
+};
+
+/// The last event. A recording without one was interrupted.
+struct End {
+  int64_t time_ns = 0;
+};
+
+using Event = std::variant<Process, Tick, Exit, Counts, Trouble, End>;
+
+struct Log {
+  std::string run;  ///< What was watched.
+  Header header;
+  std::vector<Event> events;
+  std::string cut_short;  ///< As in `Columns`.
+};
+
+inline double seconds(int64_t time_ns) { return static_cast<double>(time_ns) / 1e9; }
+
+}  // namespace telltale::live

@@ -1,0 +1,162 @@
+#include "recording/live_rows.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+namespace telltale::live {
+namespace {
+
+/// The mean mix of the ticks whose code could be read, and the kernel's share.
+std::vector<double> code_values(const Header& header, std::span<const Tick> ticks) {
+  std::vector<double> values(header.code_channels.size());
+  double decoded = 0;
+  double in_kernel = 0;
+  for (const Tick& tick : ticks) {
+    in_kernel += tick.in_kernel;
+    if (!tick.code->decoded) continue;
+    ++decoded;
+    for (size_t i = 0; i < values.size(); ++i) values[i] += tick.code->mix[i];
+  }
+  for (double& value : values) value = decoded > 0 ? value / decoded : kMissing;
+  values.push_back(header.sees_kernel && !ticks.empty() ? in_kernel / ticks.size() : kMissing);
+  return values;
+}
+
+std::vector<Columns> columns_by_process(const Log& log) {
+  struct Open {
+    size_t index;
+    std::vector<Tick> ticks;
+  };
+  std::unordered_map<int32_t, Open> open;
+  std::vector<std::vector<Row>> rows;
+  for (const Event& event : log.events) {
+    if (const auto* process = std::get_if<Process>(&event)) {
+      open[process->identity.pid] = {rows.size()};
+      rows.emplace_back();
+    } else if (const auto* tick = std::get_if<Tick>(&event)) {
+      Open& of = open.at(tick->pid);
+      of.ticks.push_back(*tick);
+      if (of.ticks.size() < kSamplesInGroup) continue;
+      rows[of.index].push_back(group_row(log.header, of.ticks));
+      of.ticks.clear();
+    }
+  }
+  std::vector<Columns> all;
+  for (const std::vector<Row>& some : rows) {
+    if (!some.empty()) all.push_back(columns_of(log.header, Pace::kSampleGroups, some));
+  }
+  if (all.empty()) all.push_back(columns_of(log.header, Pace::kSampleGroups, {}));
+  return all;
+}
+
+/// The ticks as samples that only say where.
+SampleLog sample_log(const Log& log) {
+  SampleLog samples;
+  std::unordered_map<int32_t, uint32_t> thread_of;
+  std::map<std::pair<uint64_t, bool>, uint32_t> frame_of;
+  for (const Event& event : log.events) {
+    if (const auto* process = std::get_if<Process>(&event)) {
+      thread_of[process->identity.pid] = samples.threads.size();
+      samples.threads.push_back(process->identity);
+    } else if (const auto* tick = std::get_if<Tick>(&event)) {
+      const auto [frame, is_new] =
+          frame_of.try_emplace({tick->code->id, tick->in_kernel}, samples.sites.size());
+      if (is_new) {
+        samples.frames.push_back({frame->second});
+        samples.sites.push_back(tick->code->located());
+        samples.sites.back().in_kernel = tick->in_kernel;
+      }
+      samples.samples.push_back(
+          {seconds(tick->time_ns), 1, kNoIndex, frame->second, thread_of.at(tick->pid), tick->cpu});
+    }
+  }
+  std::ranges::stable_sort(samples.samples, {}, &Sample::time_s);
+  return samples;
+}
+
+Columns columns_by_interval(const Log& log) {
+  std::vector<Row> rows;
+  std::vector<Tick> ticks;
+  for (const Event& event : log.events) {
+    if (const auto* tick = std::get_if<Tick>(&event)) {
+      ticks.push_back(*tick);
+    } else if (const auto* counts = std::get_if<Counts>(&event)) {
+      rows.push_back(
+          interval_row(log.header, ticks, rows.empty() ? 0 : rows.back().end_s, *counts));
+      ticks.clear();
+    }
+  }
+  Columns columns = columns_of(log.header, Pace::kIntervals, rows);
+  columns.log = sample_log(log);
+  return columns;
+}
+
+}  // namespace
+
+Row group_row(const Header& header, std::span<const Tick> ticks) {
+  Row row{std::max(0.0, seconds(ticks.front().time_ns - ticks.front().period_ns)),
+          seconds(ticks.back().time_ns), code_values(header, ticks)};
+  for (size_t i = 0; i < header.sample_events.size(); ++i) {
+    double count = 0;
+    double counted_s = 0;
+    for (const Tick& tick : ticks) {
+      if (is_missing(tick.counts[i])) continue;
+      count += tick.counts[i];
+      counted_s += seconds(tick.period_ns);
+    }
+    row.values.push_back(counted_s > 0 ? count / counted_s : kMissing);
+  }
+  return row;
+}
+
+Row interval_row(const Header& header, std::span<const Tick> ticks, double start_s,
+                 const Counts& counts) {
+  Row row{start_s, seconds(counts.time_ns), code_values(header, ticks)};
+  row.values.insert(row.values.end(), counts.values.begin(), counts.values.end());
+  return row;
+}
+
+Columns columns_of(const Header& header, Pace pace, std::span<const Row> rows) {
+  Columns columns{.rows_are_sample_groups = pace == Pace::kSampleGroups};
+  std::vector<Channel>& channels = columns.channels;
+  channels.reserve(header.code_channels.size() + 1 + header.sample_events.size() +
+                   header.events.size());
+  for (const std::string& name : header.code_channels)
+    channels.push_back({name, "", ChannelKind::kLevel});
+  channels.push_back({"code.in_kernel", "", ChannelKind::kLevel});
+  if (pace == Pace::kSampleGroups) {
+    for (const EventName& event : header.sample_events)
+      channels.push_back({event.name + std::string(kPerCpuSecond), event.unit});
+  } else {
+    for (const EventName& event : header.events) channels.push_back({event.name, event.unit});
+  }
+  for (size_t i = 0; i < channels.size(); ++i) {
+    channels[i].values.resize(rows.size());
+    for (size_t row = 0; row < rows.size(); ++row) channels[i].values[row] = rows[row].values[i];
+  }
+  for (const Row& row : rows) columns.end_s.push_back(row.end_s - rows[0].start_s);
+  return columns;
+}
+
+std::vector<Recording> recordings_of(const std::shared_ptr<const Log>& log, Pace pace,
+                                     const std::string& name) {
+  std::vector<Columns> all;
+  if (pace == Pace::kSampleGroups) {
+    all = columns_by_process(*log);
+  } else {
+    all.push_back(columns_by_interval(*log));
+  }
+  std::vector<Recording> runs;
+  for (Columns& columns : all) {
+    columns.cut_short = log->cut_short;
+    columns.live_log = log;
+    runs.emplace_back(all.size() == 1 ? name : fmt::format("{}#{}", name, runs.size() + 1),
+                      std::move(columns));
+  }
+  return runs;
+}
+
+}  // namespace telltale::live

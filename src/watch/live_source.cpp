@@ -1,0 +1,187 @@
+#include "watch/live_source.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <utility>
+
+#include "code/code_map.h"
+
+namespace telltale {
+namespace {
+
+std::vector<live::EventName> names_of(const std::vector<CountedEvent>& events) {
+  std::vector<live::EventName> names;
+  names.reserve(events.size());
+  for (const CountedEvent& event : events) names.push_back({event.name, event.unit});
+  return names;
+}
+
+std::shared_ptr<const live::Code> code_of(const std::shared_ptr<const CodeSite>& found) {
+  const auto add_source = [found](Site& site) {
+    SourcePlace place = locate(*found);
+    site.symbol = std::move(place.symbol);
+    site.file = std::move(place.file);
+    site.line = place.line;
+  };
+  const Site site{.address = found->offset,
+                  .module = found->module,
+                  .loop_start = found->loop_start,
+                  .loop_end = found->loop_end};
+  return std::make_shared<const live::Code>(live::Code{found->id,
+                                                       site,
+                                                       add_source,
+                                                       found->function_start,
+                                                       found->decoded,
+                                                       {found->mix.begin(), found->mix.end()}});
+}
+
+const char* name_of(Trouble::Kind kind) {
+  switch (kind) {
+    case Trouble::Kind::kLost:
+      return "lost";
+    case Trouble::Kind::kThrottled:
+      return "throttled";
+    case Trouble::Kind::kRateLowered:
+      return "rate-lowered";
+    case Trouble::Kind::kCpuChange:
+      return "cpu-change";
+    default:
+      return "blind";
+  }
+}
+
+}  // namespace
+
+LiveSource::LiveSource(const Target& target, const SensorOptions& options)
+    : code_(std::make_unique<CodeMap>()),
+      sensor_(target, options),
+      header_{{kMixChannels.begin(), kMixChannels.end()},
+              names_of(sensor_.sample_events()),
+              names_of(sensor_.events()),
+              sensor_.sample_hz(),
+              sensor_.sees_kernel()} {}
+
+LiveSource::~LiveSource() = default;
+
+int64_t LiveSource::since_start(int64_t time_ns) const {
+  return std::max<int64_t>(0, time_ns - sensor_.start_ns());
+}
+
+live::End LiveSource::end() const {
+  return {since_start(
+      std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count())};
+}
+
+bool LiveSource::poll(std::chrono::milliseconds wait, std::vector<live::Event>& events) {
+  events.clear();
+  observations_.clear();
+  const bool goes_on = sensor_.poll(wait, observations_);
+  for (const Observation& observation : observations_) {
+    std::visit([&](const auto& seen) { take(seen, events); }, observation);
+  }
+  forget_the_dead(events);
+  check_visibility(events);
+  return goes_on;
+}
+
+void LiveSource::take(const TimerSample& sample, std::vector<live::Event>& events) {
+  const int64_t time_ns = since_start(sample.time_ns);
+  Process& process = processes_[sample.pid];
+  process.visibility.add_sample(sample.period_ns);
+  if (!std::exchange(process.introduced, true)) {
+    ProcessInfo info = describe_process(sample.pid);
+    events.emplace_back(live::Process{
+        time_ns,
+        {process.name, sample.pid, -1,
+         process.executable.empty() ? info.executable : process.executable, info.container}});
+  }
+  events.emplace_back(
+      live::Tick{time_ns,
+                 sample.pid,
+                 sample.tid,
+                 sample.cpu,
+                 sample.period_ns,
+                 sample.in_kernel,
+                 code_of(code_->site_at(sample.pid, sample.address)),
+                 {sample.counts.begin(), sample.counts.begin() + header_.sample_events.size()}});
+}
+
+void LiveSource::take(const Mapping& mapping, std::vector<live::Event>& /*events*/) {
+  code_->map(mapping.pid, mapping.start, mapping.length, mapping.file_offset, mapping.path,
+             mapping.inode, mapping.writable);
+  // The kernel maps a program before its libraries, and the process may be gone when we ask.
+  std::string& executable = processes_[mapping.pid].executable;
+  if (executable.empty() && mapping.path.starts_with('/')) executable = mapping.path;
+}
+
+void LiveSource::take(const Fork& fork, std::vector<live::Event>& events) {
+  forget(fork.pid, fork.time_ns, events);
+  code_->fork(fork.pid, fork.parent_pid);
+  if (const auto parent = processes_.find(fork.parent_pid); parent != processes_.end()) {
+    processes_[fork.pid] = Process{parent->second.name, parent->second.executable};
+  }
+}
+
+void LiveSource::take(const Exec& exec, std::vector<live::Event>& events) {
+  forget(exec.pid, exec.time_ns, events);
+  code_->exec(exec.pid);
+  processes_[exec.pid].name = exec.name;
+}
+
+void LiveSource::take(const Exit& exit, std::vector<live::Event>& events) {
+  forget(exit.pid, exit.time_ns, events);
+  code_->exit(exit.pid);
+}
+
+void LiveSource::take(const Counts& counts, std::vector<live::Event>& events) {
+  events.emplace_back(live::Counts{since_start(counts.time_ns), counts.values});
+}
+
+void LiveSource::take(const Trouble& trouble, std::vector<live::Event>& events) {
+  exits_may_be_lost_ |= trouble.kind == Trouble::Kind::kLost;
+  events.emplace_back(live::Trouble{since_start(trouble.time_ns), name_of(trouble.kind),
+                                    trouble.count, trouble.message, trouble.hint});
+}
+
+void LiveSource::forget(pid_t pid, int64_t time_ns, std::vector<live::Event>& events) {
+  const auto process = processes_.extract(pid);
+  if (process && process.mapped().introduced)
+    events.emplace_back(live::Exit{since_start(time_ns), pid});
+}
+
+void LiveSource::check_visibility(std::vector<live::Event>& events) {
+  constexpr int64_t kCheckEveryNs = 90'000'000;
+  if (header_.sees_kernel || header_.sample_hz == 0) return;
+  const int64_t now_ns = end().time_ns;
+  if (now_ns - visibility_checked_ns_ < kCheckEveryNs * std::ssize(processes_) / 16 + kCheckEveryNs)
+    return;
+  visibility_checked_ns_ = now_ns;
+  for (auto& [pid, process] : processes_) {
+    const Visibility::Sight sight = process.visibility.check(pid);
+    if (sight != Visibility::Sight::kClear) hardly_seen_.push_back(pid);
+    if (sight != Visibility::Sight::kNone) continue;
+    events.emplace_back(
+        live::Trouble{now_ns, "blind", 0,
+                      fmt::format("{} ({}) runs almost only in the kernel, which is not sampled",
+                                  process.name, pid),
+                      "sample kernel mode too: run as root, or with CAP_PERFMON"});
+  }
+}
+
+std::vector<pid_t> LiveSource::hardly_seen() { return std::exchange(hardly_seen_, {}); }
+
+/// A process is dropped one poll after it is found gone, when its last samples have come.
+void LiveSource::forget_the_dead(std::vector<live::Event>& events) {
+  for (const pid_t pid : std::exchange(presumed_dead_, {})) {
+    take(Exit{sensor_.start_ns() + end().time_ns, pid}, events);
+  }
+  if (!std::exchange(exits_may_be_lost_, false)) return;
+  for (const auto& [pid, process] : processes_) {
+    if (getpgid(pid) < 0 && errno == ESRCH) presumed_dead_.push_back(pid);
+  }
+}
+
+}  // namespace telltale

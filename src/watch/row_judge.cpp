@@ -1,0 +1,46 @@
+#include "watch/row_judge.h"
+
+#include <algorithm>
+
+#include "base/statistics.h"
+
+namespace telltale {
+
+live::Pace pace_of(const Model& model) {
+  return model.plan.grid.kind == Grid::Kind::kSampleGroups ? live::Pace::kSampleGroups
+                                                           : live::Pace::kIntervals;
+}
+
+RowJudge::RowJudge(const Model& model, const live::Header& header)
+    : model_(model), header_(header), judge_(model) {}
+
+Judgement RowJudge::operator()(std::span<const live::Row> rows) {
+  return judge_.score_window({"", live::columns_of(header_, pace_of(model_), rows)});
+}
+
+double RowJudge::suspicion(const live::Tick& tick, const live::Row& row) {
+  if (!tick.code->decoded) return 0;
+  live::Row alone = row;
+  std::ranges::copy(tick.code->mix, alone.values.begin());
+  return std::fmax(0, sigmoid((*this)(std::span(&alone, 1)).log_odds[0]));
+}
+
+std::optional<Blindness> RowJudge::lack() const {
+  // A row in which everything on offer was counted.
+  const live::Tick tick{
+      .period_ns = 1,
+      .code = std::make_shared<live::Code>(
+          live::Code{.decoded = true, .mix = std::vector<float>(header_.code_channels.size())}),
+      .counts = std::vector<double>(header_.sample_events.size())};
+  const std::span ticks(&tick, header_.sample_hz > 0 ? 1 : 0);
+  const live::Pace pace = ticks.empty() ? live::Pace::kIntervals : pace_of(model_);
+  const live::Row row =
+      pace == live::Pace::kSampleGroups
+          ? live::group_row(header_, ticks)
+          : live::interval_row(header_, ticks, 0, {1, std::vector<double>(header_.events.size())});
+  const Recording offer("", live::columns_of(header_, pace, std::span(&row, 1)));
+  return model_.needs.lacks(model_.plan, offer,
+                            Framer(model_.plan.graph.inputs(), model_.plan.grid).frame(offer));
+}
+
+}  // namespace telltale

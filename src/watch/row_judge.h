@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "models/judge.h"
+#include "recording/live_rows.h"
+
+namespace telltale {
+
+/// How a model wants live events made into rows.
+live::Pace pace_of(const Model& model);
+
+/// Scores live rows through the same `Judge` as a stored run. Both arguments must outlive it.
+class RowJudge {
+ public:
+  RowJudge(const Model& model, const live::Header& header);
+
+  const Model& model() const { return model_; }
+
+  /// The rows as one window.
+  Judgement operator()(std::span<const live::Row> rows);
+  /// The score of a window like `row`, had all its samples been this one.
+  double suspicion(const live::Tick& tick, const live::Row& row);
+  /// What the model needs and the header does not offer.
+  std::optional<Blindness> lack() const;
+
+ private:
+  const Model& model_;
+  const live::Header& header_;
+  Judge judge_;
+};
+
+}  // namespace telltale

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <unordered_map>
+
+#include "sensors/sensor.h"
+
+namespace telltale {
+
+/// Samples suspicious processes densely, so that their evidence comes sooner, for or against.
+///
+/// A close look slows a process by a few percent while it lasts. So each process earns time for
+/// such looks at a small fixed rate, and one that has spent it is judged from ordinary samples.
+class SecondStage {
+ public:
+  explicit SecondStage(Sensor& sensor) : sensor_(sensor) {}
+
+  /// Takes effect at the next `steer`.
+  void suspect(int32_t pid, bool suspicious);
+  /// Asks for a short and very dense look at a process that gives too few samples to be suspected.
+  void glance(int32_t pid);
+  /// Starts and ends looks. Returns how long to wait for the next samples.
+  std::chrono::milliseconds steer();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  struct Suspect {
+    bool suspicious = false;
+    bool looking = false;
+    bool hardly_seen = false;
+    double glance_left_s = 0;
+    double spent_s = 0;
+  };
+
+  Sensor& sensor_;
+  std::unordered_map<int32_t, Suspect> suspects_;
+  Clock::time_point steered_ = Clock::now();
+};
+
+}  // namespace telltale

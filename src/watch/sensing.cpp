@@ -1,0 +1,28 @@
+#include "watch/sensing.h"
+
+#include <set>
+
+#include "recording/live_rows.h"
+
+namespace telltale {
+
+SensorOptions sensor_options_for(const Model& model) {
+  std::set<std::string> events;
+  std::set<std::string> sample_events;
+  for (const Input& input : model.plan.graph.inputs()) {
+    const std::string& name = input.channel;
+    if (name.starts_with("code.")) continue;
+    if (name.ends_with(live::kPerCpuSecond)) {
+      sample_events.insert(name.substr(0, name.size() - live::kPerCpuSecond.size()));
+    } else {
+      events.insert(input.view == View::kUserCount ? name + ":u" : name);
+    }
+  }
+  SensorOptions options{.sample_hz = live::kUsualSampleHz,
+                        .events = {events.begin(), events.end()},
+                        .sample_events = {sample_events.begin(), sample_events.end()}};
+  if (model.plan.grid.step_s > 0) options.interval_s = model.plan.grid.step_s;
+  return options;
+}
+
+}  // namespace telltale

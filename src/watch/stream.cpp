@@ -1,0 +1,111 @@
+#include "watch/stream.h"
+
+#include "explain/reasons.h"
+
+namespace telltale {
+namespace {
+
+/// An activity is named when most of this many windows, end to end, show it.
+constexpr size_t kWindowsForActivity = 3;
+
+}  // namespace
+
+bool Stream::is_suspicious() const {
+  const auto& episode = accumulator_.open_episode();
+  return episode && !episode->alarm;
+}
+
+Stream::Update Stream::add(RowJudge& judge, live::Row row, const std::vector<OwnedTick>& ticks,
+                           size_t reasons) {
+  const Model& model = judge.model();
+  const Windowing& windowing = model.plan.windowing;
+  if (rows_.size() == windowing.steps) rows_.erase(rows_.begin());
+  if (unfiled_.size() == windowing.steps) unfiled_.pop_front();
+  rows_.push_back(std::move(row));
+  unfiled_.push_back(ticks);
+  if (++rows_seen_ % windowing.hop != 0) return {};
+
+  const Judgement window = judge(rows_);
+  const double log_odds = window.log_odds[0];
+  Update update{log_odds, rows_.front().start_s};
+  if (is_missing(log_odds)) return update;
+  if (log_odds < 0 && rows_seen_ % windowing.steps == 0)
+    update.activity = note_activity(model, window);
+
+  const std::optional<Episode> ended = accumulator_.add(model.test, rows_seen_, log_odds);
+  const Episode& episode = ended ? *ended : *accumulator_.open_episode();
+  peak_ = std::max(peak_, episode.peak);
+  if (log_odds >= 0 || (episode.alarm && !case_)) gather(model, window);
+  if (case_ && episode.last == rows_seen_) case_->end_s = rows_.back().end_s;
+  if (episode.alarm == rows_seen_) {
+    case_->alarm_s = rows_.back().end_s;
+    update.alarm = incident(judge, episode, reasons);
+  }
+  if (ended && ended->alarm) update.incident = incident(judge, episode, reasons);
+  if (ended) case_.reset();
+  return update;
+}
+
+void Stream::gather(const Model& model, const Judgement& window) {
+  if (!case_) case_ = Case{.start_s = rows_.front().start_s};
+  const std::span<const float> features = window.features.row(0);
+  if (window.log_odds[0] > case_->telling_log_odds) {
+    case_->telling_log_odds = window.log_odds[0];
+    case_->telling_features.assign(features.begin(), features.end());
+    case_->telling_row = rows_.back();
+  }
+  case_->behaviours.add_behaviour(model, features);
+  for (const std::vector<OwnedTick>& ticks : std::exchange(unfiled_, {})) {
+    for (const OwnedTick& owned : ticks) case_->suspects.add(owned.tick, owned.process);
+  }
+}
+
+Finding Stream::incident(RowJudge& judge, const Episode& episode, size_t reasons) const {
+  const Model& model = judge.model();
+  Finding finding{.verdict = Verdict::kMalicious,
+                  .score = model.test.score(episode.peak),
+                  .behaviour = case_->behaviours.winner(),
+                  .why = Attribution(model, case_->telling_features).why(true, reasons),
+                  .where = case_->suspects.places([&](const live::Tick& tick) {
+                    return judge.suspicion(tick, case_->telling_row);
+                  }),
+                  .alarm_s = case_->alarm_s};
+  if (finding.where.empty()) finding.where.emplace_back();
+  for (Place& place : finding.where) {
+    place.start_s = case_->start_s;
+    place.end_s = case_->end_s;
+  }
+  return finding;
+}
+
+std::optional<Finding> Stream::open_incident(RowJudge& judge, size_t reasons) const {
+  const auto& episode = accumulator_.open_episode();
+  if (!episode || !episode->alarm) return std::nullopt;
+  return incident(judge, *episode, reasons);
+}
+
+std::optional<Finding> Stream::note_activity(const Model& model, const Judgement& window) {
+  if (activity_told_ || model.activities.empty()) return std::nullopt;
+  if (activities_.windows() == 0) activity_start_s_ = rows_.front().start_s;
+  activities_.add_activity(model, window.features.row(0));
+  if (activities_.windows() < kWindowsForActivity) return std::nullopt;
+  std::string name = std::exchange(activities_, {}).majority();
+  if (name.empty()) return std::nullopt;
+
+  activity_told_ = true;
+  Suspects recent;
+  for (const std::vector<OwnedTick>& ticks : unfiled_) {
+    for (const OwnedTick& owned : ticks) recent.add(owned.tick, owned.process);
+  }
+  Finding finding{.verdict = Verdict::kBenign,
+                  .score = model.test.score(std::min(peak_, 0.0)),
+                  .activity = std::move(name),
+                  .where = recent.places([](const live::Tick&) { return 1; })};
+  for (Place& place : finding.where) {
+    place.start_s = activity_start_s_;
+    place.end_s = rows_.back().end_s;
+  }
+  return finding;
+}
+
+}  // namespace telltale

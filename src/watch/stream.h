@@ -1,0 +1,70 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "explain/finding.h"
+#include "models/votes.h"
+#include "watch/row_judge.h"
+#include "watch/suspects.h"
+
+namespace telltale {
+
+/// A tick with the process that it came from.
+struct OwnedTick {
+  live::Tick tick;
+  std::shared_ptr<const Thread> process;
+};
+
+/// The sequential test over one stream of rows: a process's, or the whole target's.
+class Stream {
+ public:
+  /// What a row changed.
+  struct Update {
+    std::optional<double> log_odds;  ///< Of the window that it completed; missing if blind.
+    double window_start_s = 0;
+    std::optional<Finding> alarm;     ///< An incident began.
+    std::optional<Finding> incident;  ///< One ended: the same finding, with its whole span.
+    std::optional<Finding> activity;  ///< Once for a stream at most.
+  };
+
+  Update add(RowJudge& judge, live::Row row, const std::vector<OwnedTick>& ticks, size_t reasons);
+  /// The incident that is still going on, if any.
+  std::optional<Finding> open_incident(RowJudge& judge, size_t reasons) const;
+
+  /// Evidence has begun to add up, and has not yet reached an alarm.
+  bool is_suspicious() const;
+  /// The highest sum of evidence so far.
+  double peak() const { return peak_; }
+
+ private:
+  /// What is kept of an episode in order to explain it.
+  struct Case {
+    double start_s = 0;
+    double end_s = 0;
+    double alarm_s = kMissing;
+    double telling_log_odds = -HUGE_VAL;
+    std::vector<float> telling_features;
+    live::Row telling_row;
+    Votes behaviours;
+    Suspects suspects;
+  };
+
+  void gather(const Model& model, const Judgement& window);
+  Finding incident(RowJudge& judge, const Episode& episode, size_t reasons) const;
+  std::optional<Finding> note_activity(const Model& model, const Judgement& window);
+
+  std::vector<live::Row> rows_;                 ///< The latest window's.
+  std::deque<std::vector<OwnedTick>> unfiled_;  ///< Their ticks that no case has yet.
+  size_t rows_seen_ = 0;
+  Accumulator accumulator_;
+  std::optional<Case> case_;
+  double peak_ = -HUGE_VAL;
+  Votes activities_;
+  double activity_start_s_ = 0;
+  bool activity_told_ = false;
+};
+
+}  // namespace telltale

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "explain/finding.h"
+#include "recording/live.h"
+
+namespace telltale {
+
+/// The code that ran during an episode, and in which process.
+class Suspects {
+ public:
+  void add(const live::Tick& tick, const std::shared_ptr<const Thread>& process);
+
+  /// The functions most to blame, each with its hottest loop. A sample is blamed as far as
+  /// `suspicion` says of it alone, so a small malicious loop ranks above the honest work round it.
+  std::vector<Place> places(const std::function<double(const live::Tick&)>& suspicion) const;
+
+ private:
+  struct Suspect {
+    live::Tick tick;  ///< The first at this address.
+    std::shared_ptr<const Thread> process;
+    double samples = 0;
+  };
+
+  std::map<std::pair<int32_t, uint64_t>, Suspect> by_address_;
+};
+
+}  // namespace telltale

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+
+namespace telltale {
+
+/// Compares the processor time that a process uses with the time that its samples stand for.
+class Visibility {
+ public:
+  enum class Sight {
+    kClear,
+    kPoor,  ///< Most of its time gave no samples.
+    kNone,  ///< So little did that nothing can be said of it. Given once.
+  };
+
+  void add_sample(int64_t period_ns);
+  Sight check(pid_t pid);
+
+ private:
+  int64_t used_ns_ = 0;  ///< At the last check.
+  int64_t sampled_ns_ = 0;
+  int64_t hidden_ns_ = 0;
+  int64_t samples_ = 0;
+  bool gave_up_ = false;
+};
+
+}  // namespace telltale

@@ -1,0 +1,138 @@
+#include "watch/watcher.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+
+namespace telltale {
+namespace {
+
+constexpr size_t kMostIncidentsKept = 100;
+
+std::vector<live::Tick> bare(const std::vector<OwnedTick>& ticks) {
+  std::vector<live::Tick> all(ticks.size());
+  std::ranges::transform(ticks, all.begin(), &OwnedTick::tick);
+  return all;
+}
+
+}  // namespace
+
+Watcher::Watcher(const Model& model, const live::Header& header, WatchOptions options)
+    : header_(header),
+      options_(std::move(options)),
+      judge_(model, header),
+      by_process_(pace_of(model) == live::Pace::kSampleGroups) {
+  require_windows(model);
+  lack_ = judge_.lack();
+  if (lack_) tell(Finding{.blindness = *lack_, .trouble = "blind"});
+}
+
+void require_windows(const Model& model) {
+  if (!model.plan.windowing.whole_run()) return;
+  throw Error("this model judges whole runs, so it cannot watch",
+              "train it with --for live, or use: telltale scan -m MODEL -- COMMAND");
+}
+
+Finding watch_log(const Model& model, const live::Log& log, WatchOptions options) {
+  Watcher watcher(model, log.header, std::move(options));
+  for (const live::Event& event : log.events) watcher.add(event);
+  return watcher.finish(log.cut_short);
+}
+
+void Watcher::add(const live::Event& event) {
+  if (!lack_) std::visit([this](const auto& concrete) { take(concrete); }, event);
+}
+
+void Watcher::tell(std::optional<Finding> finding) {
+  if (!finding) return;
+  finding->run = options_.run;
+  options_.on_finding(*finding);
+}
+
+void Watcher::take(const live::Process& process) {
+  take(live::Exit{process.time_ns, process.identity.pid});
+  processes_[process.identity.pid].process = std::make_shared<const Thread>(process.identity);
+}
+
+void Watcher::take(const live::Exit& exit) {
+  if (const auto gone = processes_.extract(exit.pid)) close(gone.mapped());
+}
+
+void Watcher::take(const live::Trouble& trouble) { tell(health_.note(trouble)); }
+
+void Watcher::take(const live::Tick& tick) {
+  Subject& subject = processes_.at(tick.pid);
+  if (!by_process_) return target_.ticks.push_back({tick, subject.process});
+  tell(health_.note(tick));
+  subject.ticks.push_back({tick, subject.process});
+  if (subject.ticks.size() < live::kSamplesInGroup) return;
+
+  const bool was_suspicious = subject.stream.is_suspicious();
+  add_row(subject, live::group_row(header_, bare(subject.ticks)), tick.time_ns);
+  if (subject.stream.is_suspicious() != was_suspicious)
+    options_.on_suspicion(tick.pid, !was_suspicious);
+}
+
+void Watcher::take(const live::Counts& counts) {
+  if (by_process_) return;
+  const double start_s = std::exchange(interval_start_s_, live::seconds(counts.time_ns));
+  add_row(target_, live::interval_row(header_, bare(target_.ticks), start_s, counts),
+          counts.time_ns);
+}
+
+void Watcher::add_row(Subject& subject, live::Row row, int64_t time_ns) {
+  Stream::Update update =
+      subject.stream.add(judge_, std::move(row), subject.ticks, options_.reasons);
+  subject.ticks.clear();
+  if (!update.log_odds) return;
+  Place window{update.window_start_s, live::seconds(time_ns)};
+  if (subject.process) window.thread = *subject.process;
+  options_.on_window(window, *update.log_odds);
+  tell(health_.note_window(!is_missing(*update.log_odds), time_ns));
+  tell(std::move(update.alarm));
+  if (update.incident) keep(std::move(*update.incident));
+  if (update.activity && !activity_) activity_ = update.activity;
+  tell(std::move(update.activity));
+}
+
+void Watcher::close(const Subject& subject) {
+  peak_ = std::max(peak_, subject.stream.peak());
+  if (auto incident = subject.stream.open_incident(judge_, options_.reasons))
+    keep(std::move(*incident));
+  if (subject.process && subject.stream.is_suspicious())
+    options_.on_suspicion(subject.process->pid, false);
+}
+
+void Watcher::keep(Finding incident) {
+  const auto rank = [](const Finding& finding) {
+    return std::pair(-finding.score, finding.alarm_s);
+  };
+  incidents_.insert(std::ranges::upper_bound(incidents_, rank(incident), {}, rank),
+                    std::move(incident));
+  if (incidents_.size() > kMostIncidentsKept) incidents_.pop_back();
+}
+
+Finding Watcher::finish(const std::string& cut_short) {
+  for (const auto& [pid, subject] : std::exchange(processes_, {})) close(subject);
+  close(target_);
+
+  std::optional<Blindness> blindness = lack_ ? lack_ : health_.blindness();
+  if (!blindness && !cut_short.empty()) blindness = Blindness::of_cut(cut_short);
+  Finding verdict;
+  if (!incidents_.empty()) {
+    verdict = incidents_.front();
+    for (const Finding& other : std::span(incidents_).subspan(1)) {
+      verdict.where.insert(verdict.where.end(), other.where.begin(), other.where.end());
+    }
+  } else if (blindness) {
+    verdict.blindness = *blindness;
+  } else {
+    verdict = activity_.value_or(Finding{.verdict = Verdict::kBenign});
+    verdict.score = judge_.model().test.score(peak_);
+  }
+  verdict.run = options_.run;
+  return verdict;
+}
+
+}  // namespace telltale

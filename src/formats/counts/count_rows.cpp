@@ -57,7 +57,7 @@ void CountRows::close_row() {
                            "keep recordings of different events in different files");
   }
 
-  sums_.assign(channels.size(), {});
+  sums_.resize(channels.size());
   for (const Cell& cell : row_) {
     const CountSource& source = sources_.all()[cell.source];
     const Figures& figures = cell.figures;
@@ -87,7 +87,7 @@ void CountRows::close_row() {
   if (!hybrid_cells_.empty()) add_hybrid_cells();
 
   for (size_t i = 0; i < channels.size(); ++i) {
-    const Sum& sum = sums_[i];
+    const Sum sum = std::exchange(sums_[i], {});
     if (sum.counted > 0 && sum.starved > 0) {
       job_.notes.warnings.add("sums that lack a CPU or thread that was not counted", job_.input);
     }

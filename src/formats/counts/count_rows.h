@@ -11,7 +11,8 @@ namespace telltale::formats {
 /// Adds up the counts of one run into a row for each interval and a channel for each event.
 class CountRows {
  public:
-  CountRows(const ReadJob& job, Scope scope) : job_(job), scope_(scope), sources_(job.input) {}
+  CountRows(const ReadJob& job, Scope scope, EventCache& events)
+      : job_(job), scope_(scope), sources_(job.input, events) {}
 
   /// A count whose time differs from the one before starts a row.
   void add(const Count& count);

@@ -1,20 +1,35 @@
 #include "formats/counts/count_runs.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <bit>
 
 namespace telltale::formats {
 
 void CountRuns::add_out_of_sequence(const Count& count) {
   if (!is_missing(count.time_s)) {
     end_run();
-    return rows_.emplace(job_, Scope::kUnknown).add(count);
+    return rows_.emplace(job_, Scope::kUnknown, events_).add(count);
   }
 
   if (untimed_.empty()) first_untimed_line_ = job_.input.line_number();
   untimed_.push_back({std::string(count.place), std::string(count.event), std::string(count.unit),
                       std::string(count.cgroup), count.figures});
+  release_repeats();
+}
+
+/// A long list that keeps repeating is plainly many runs, and need not wait for its end.
+void CountRuns::release_repeats() {
+  constexpr size_t kLongList = 16'384;
+  // Looking only when the list has doubled keeps the work linear if it never repeats.
+  if (untimed_.size() < kLongList || !std::has_single_bit(untimed_.size())) return;
+  if (in_block_ || rows_ || !is_missing(intervals_end_s_)) return;
+  const size_t length = counts_per_run();
+  size_t released = 0;
+  // Two runs stay, to show the length of those that follow.
+  for (; released + 3 * length <= untimed_.size(); released += length) {
+    add_run(std::span(untimed_).subspan(released, length), kMissing, false);
+  }
+  untimed_.erase(untimed_.begin(), untimed_.begin() + released);
 }
 
 Figures* CountRuns::latest_figures() {
@@ -67,21 +82,22 @@ size_t CountRuns::counts_per_run() const {
 }
 
 void CountRuns::add_run(std::span<const KeptCount> counts, double elapsed_s, bool is_cut) {
-  CountRows rows(job_, scope_);
+  CountRows rows(job_, scope_, events_);
   for (const KeptCount& count : counts) {
     rows.add({kMissing, count.place, count.event, count.unit, count.cgroup, count.figures});
     if (is_missing(elapsed_s) && count.event.starts_with("duration_time")) {
       elapsed_s = count.figures.value / 1e9;
     }
   }
-  Columns& run = runs_.emplace_back(rows.finish(is_cut));
+  Columns run = rows.finish(is_cut);
   if (!is_missing(elapsed_s)) run.end_s = {elapsed_s};
+  runs_.add(std::move(run));
 }
 
 void CountRuns::end_run(double elapsed_s, bool is_cut) {
   if (rows_) {
     intervals_end_s_ = rows_->latest_time_s();
-    runs_.push_back(rows_->finish(is_cut));
+    runs_.add(rows_->finish(is_cut));
     rows_.reset();
   }
   if (!untimed_.empty()) {
@@ -109,16 +125,7 @@ std::vector<Recording> CountRuns::finish(std::string cut_short) {
     cut_short = input.place() + ": the counts stop before the elapsed time";
   }
   end_run(kMissing, !cut_short.empty());
-  std::erase_if(runs_, [](const Columns& run) { return run.channels.empty(); });
-  if (!runs_.empty()) runs_.back().cut_short = std::move(cut_short);
-
-  std::vector<Recording> recordings;
-  recordings.reserve(runs_.size());
-  for (Columns& run : runs_) {
-    const std::string name = fmt::format("{}#{}", input.name(), recordings.size() + 1);
-    recordings.emplace_back(runs_.size() == 1 ? input.name() : name, std::move(run));
-  }
-  return recordings;
+  return runs_.finish(std::move(cut_short));
 }
 
 }  // namespace telltale::formats

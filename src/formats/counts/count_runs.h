@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "formats/counts/count_rows.h"
+#include "formats/counts/run_store.h"
 
 namespace telltale::formats {
 
@@ -12,7 +13,7 @@ namespace telltale::formats {
 /// goes backwards, or when a list of counts without times starts over.
 class CountRuns {
  public:
-  explicit CountRuns(const ReadJob& job) : job_(job) {}
+  explicit CountRuns(const ReadJob& job) : job_(job), runs_(job) {}
 
   void add(const Count& count) {
     if (!rows_ || !(count.time_s >= rows_->latest_time_s())) return add_out_of_sequence(count);
@@ -47,10 +48,12 @@ class CountRuns {
   void end_run(double elapsed_s = kMissing, bool is_cut = false);
   bool sums_up_intervals(double elapsed_s) const;
   size_t counts_per_run() const;
+  void release_repeats();
   void add_run(std::span<const KeptCount> counts, double elapsed_s, bool is_cut);
 
   const ReadJob& job_;
-  std::vector<Columns> runs_;
+  EventCache events_;
+  RunStore runs_;
   std::optional<CountRows> rows_;   ///< The open run, if it has intervals.
   std::vector<KeptCount> untimed_;  ///< Counts without times, until it is clear what they are.
   size_t first_untimed_line_ = 0;

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "formats/input/limits.h"
 #include "formats/input/scan.h"
-#include "recording/event_names.h"
 
 namespace telltale::formats {
 namespace {
@@ -35,29 +34,28 @@ uint32_t CountSources::find_spelling(const Count& count) {
 }
 
 uint32_t CountSources::find_source(const Count& count) {
-  const uint32_t channel = is_probe(count.event) ? kNoIndex : find_channel(count);
-  const std::string_view kind_of_core = core_pmu(count.event);
+  const EventFacts& event = events_.facts_of(count.event);
+  const uint32_t channel = event.is_probe ? kNoIndex : find_channel(event, count.unit);
+  const std::string_view kind_of_core = event.kind_of_core;
   const std::string place = joined(count.place, count.cgroup);
   const std::string group_key = fmt::format("{} {}", channel, place);
   const auto [source, is_new] = source_keys_.intern(joined(group_key, kind_of_core));
   if (is_new) {
     sources_.push_back({channel, joined(place, kind_of_core),
                         kind_of_core.empty() ? kNoIndex : hybrid_keys_.intern(group_key).first,
-                        scope_of(count), is_clock_event(count.event)});
+                        scope_of(count), event.is_clock});
   }
   return source;
 }
 
-uint32_t CountSources::find_channel(const Count& count) {
-  std::string name = canonical_event(count.event);
-  const auto [channel, is_new] = channel_keys_.intern(lower_case(name));
+uint32_t CountSources::find_channel(const EventFacts& event, std::string_view unit) {
+  const auto [channel, is_new] = channel_keys_.intern(lower_case(event.name));
   if (channel >= kMaxChannels) {
     throw input_.error(fmt::format("there are more than {} events", kMaxChannels),
                        "record fewer events");
   }
   if (is_new) {
-    channels_.push_back(
-        {std::move(name), std::string(is_clock_event(count.event) ? "ms" : count.unit)});
+    channels_.push_back({event.name, std::string(event.is_clock ? "ms" : unit)});
   }
   return channel;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "formats/counts/count.h"
+#include "formats/counts/event_cache.h"
 #include "formats/input/input.h"
 #include "formats/input/interner.h"
 #include "formats/input/scan.h"
@@ -24,7 +25,7 @@ struct CountSource {
 /// Finds the counter behind each line of counts, however its event is spelled.
 class CountSources {
  public:
-  explicit CountSources(const Input& input) : input_(input) {}
+  CountSources(const Input& input, EventCache& events) : input_(input), events_(events) {}
 
   /// An index of `all()`.
   uint32_t find_or_add(const Count& count) {
@@ -40,6 +41,10 @@ class CountSources {
   std::vector<Channel>& channels() { return channels_; }
 
  private:
+  [[gnu::always_inline]] static bool same(std::string_view a, std::string_view b) {
+    return a.size() == b.size() && (a.empty() || starts_alike(a, b));
+  }
+
   struct Spelling {
     std::string event;
     std::string place;
@@ -47,18 +52,16 @@ class CountSources {
     uint32_t source = 0;
 
     bool matches(const Count& count) const {
-      const auto same = [](std::string_view a, std::string_view b) {
-        return a.size() == b.size() && (a.empty() || starts_alike(a, b));
-      };
       return same(event, count.event) && same(place, count.place) && same(cgroup, count.cgroup);
     }
   };
 
   uint32_t find_spelling(const Count& count);
   uint32_t find_source(const Count& count);
-  uint32_t find_channel(const Count& count);
+  uint32_t find_channel(const EventFacts& event, std::string_view unit);
 
   const Input& input_;
+  EventCache& events_;
   std::vector<Spelling> spellings_;
   Numbering spelling_numbers_;
   uint32_t latest_ = 0;

@@ -1,6 +1,7 @@
 #include "formats/table/table_builder.h"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <cmath>
 
@@ -15,6 +16,14 @@ bool holds_counts(std::span<const double> values) {
   return std::ranges::all_of(values, [](double value) {
     return is_missing(value) || (value >= 0 && value == std::floor(value));
   });
+}
+
+/// Growing columns leave their old buffers behind, and glibc keeps those for requests of their
+/// size, which never come.
+void return_freed_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 }  // namespace
@@ -155,6 +164,8 @@ std::vector<Recording> TableBuilder::finish() {
     job_.notes.warnings.add("no column holds measurements", input, header_line_);
   }
 
+  constexpr size_t kManyRows = 100'000;
+  if (row_count_ >= kManyRows) return_freed_memory();
   std::vector<Recording> runs;
   const std::vector<size_t>& starts = order.starts();
   if (each_row_is_a_run_) {

@@ -29,23 +29,38 @@ Value from(const TreeEnsemble& form) {
           {"thresholds", pack(thresholds)}};
 }
 
+size_t first_tree_size(std::span<const uint16_t> tests) {
+  size_t size = 1;
+  for (size_t i = 0; i < size; ++i) {
+    if (i == tests.size()) throw Error("a tree is cut short");
+    size += 2 * static_cast<size_t>(tests[i] != 0);
+  }
+  return size;
+}
+
 TreeEnsemble to_trees(const Value& value, size_t feature_count) {
   const auto tests = unpack<uint16_t>(value.at("tests"));
   const auto values = unpack<float>(value.at("values"));
-  const auto thresholds = unpack<float>(value.at("thresholds"));
+  auto thresholds = unpack<float>(value.at("thresholds"));
+  const size_t splits = tests.size() - std::ranges::count(tests, 0);
+  if (values.size() != tests.size() || thresholds.size() != splits) {
+    throw Error("the trees' arrays differ in length");
+  }
+  thresholds.push_back(0);  // For the last leaves to read.
+
+  // Leaves come in no order that a predictor could learn, so nothing here branches on them.
   std::vector<Tree> trees;
-  Tree tree;
   for (size_t next = 0, next_threshold = 0; next < tests.size();) {
-    tree.clear();
-    for (uint32_t size = 1; tree.size() < size; ++next) {
-      TreeNode& node = tree.emplace_back(TreeNode{.value = values.at(next)});
-      if (tests.at(next) == 0) continue;
-      node.left = std::exchange(size, size + 2);
-      node.feature = tests[next] / 2 - 1;
-      node.missing_goes_right = tests[next] % 2 == 1;
-      node.threshold = thresholds.at(next_threshold++);
+    Tree& tree = trees.emplace_back(first_tree_size(std::span(tests).subspan(next)));
+    uint32_t next_left = 1;
+    for (TreeNode& node : tree) {
+      const uint32_t test = tests[next];
+      const uint32_t is_split = test != 0;
+      node = {next_left * is_split, test / 2 - is_split, thresholds[next_threshold] * is_split,
+              test % 2 == 1, values[next++]};
+      next_left += 2 * is_split;
+      next_threshold += is_split;
     }
-    trees.push_back(tree);
   }
   return {std::move(trees), feature_count, value.at("bias")};
 }

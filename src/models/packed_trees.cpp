@@ -5,11 +5,9 @@
 namespace telltale {
 namespace {
 
-uint32_t depth_of(const Tree& tree) {
+uint32_t depth_of(const Tree& tree, std::span<const uint32_t> splits) {
   std::vector<uint32_t> depths(tree.size());
-  for (size_t i = 0; i < tree.size(); ++i) {
-    if (!tree[i].is_leaf()) depths[tree[i].left] = depths[tree[i].left + 1] = depths[i] + 1;
-  }
+  for (const uint32_t i : splits) depths[tree[i].left] = depths[tree[i].left + 1] = depths[i] + 1;
   return std::ranges::max(depths);
 }
 
@@ -34,15 +32,17 @@ PackedTrees::PackedTrees(std::span<const Tree> trees, size_t features, float bia
   group_depths.resize((trees.size() + kTreesAtOnce - 1) / kTreesAtOnce);
   uint32_t deepest = 1;
   for (const Tree& tree : trees) {
+    const std::vector<uint32_t> splits = splits_of(tree);
     uint32_t& depth = group_depths[roots.size() / kTreesAtOnce];
-    depth = std::max(depth, depth_of(tree));
+    depth = std::max(depth, depth_of(tree, splits));
     deepest = std::max(deepest, depth);
     roots.push_back(nodes.size());
-    for (size_t i = 0; i < tree.size(); ++i) {
+    for (const TreeNode& node : tree) nodes.push_back(leaf(node.value));
+    for (const uint32_t i : splits) {
       const TreeNode& node = tree[i];
       const auto slot = static_cast<uint16_t>(node.feature + node.missing_goes_right * features);
       const auto jump = static_cast<uint16_t>(node.left - i);
-      nodes.push_back(node.is_leaf() ? leaf(node.value) : Node{node.threshold, slot, jump});
+      nodes[roots.back() + i] = {node.threshold, slot, jump};
     }
   }
 

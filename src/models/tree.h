@@ -27,4 +27,17 @@ struct TreeNode {
 /// The root comes first, and children come after their parent.
 using Tree = std::vector<TreeNode>;
 
+/// The nodes that are not leaves, in order. A loop over these is several times faster than one that
+/// tests each node, since no predictor can learn where the leaves are.
+inline std::vector<uint32_t> splits_of(const Tree& tree) {
+  std::vector<uint32_t> splits(tree.size());
+  size_t count = 0;
+  for (uint32_t i = 0; i < tree.size(); ++i) {
+    splits[count] = i;
+    count += !tree[i].is_leaf();
+  }
+  splits.resize(count);
+  return splits;
+}
+
 }  // namespace telltale

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 
 namespace telltale {
@@ -9,16 +11,15 @@ namespace {
 
 bool is_sound(const Tree& tree, size_t feature_count) {
   std::vector<uint8_t> has_parent(tree.size());
-  for (size_t i = 0; i < tree.size(); ++i) {
+  for (const uint32_t i : splits_of(tree)) {
     const TreeNode& node = tree[i];
-    if (!std::isfinite(node.value)) return false;
-    if (node.is_leaf()) continue;
     if (node.left <= i || node.left - i > kMaxTreeJump || node.left >= tree.size() - 1)
       return false;
     if (node.feature >= feature_count || !std::isfinite(node.threshold)) return false;
     if (has_parent[node.left]++ != 0 || has_parent[node.left + 1]++ != 0) return false;
   }
-  return !tree.empty();
+  return !tree.empty() &&
+         std::ranges::all_of(tree, [](const TreeNode& node) { return std::isfinite(node.value); });
 }
 
 std::vector<Tree> checked(std::vector<Tree> trees, size_t feature_count) {

@@ -11,6 +11,20 @@ constexpr Criterion kNewtonGain{.ridge = 1, .least_leaf_weight = 0.1};
 /// A bin with no weight counts as empty, so a sure row must keep a little.
 constexpr double kLeastCurvature = 1e-6;
 
+/// Takes each row with the chance `share`. Random bits are dear, so one draw serves four rows.
+void draw_rows(size_t rows, double share, Random& random, std::vector<Entry>& entries) {
+  const auto limit = static_cast<uint32_t>(share * 0x10000);
+  entries.resize(rows);
+  size_t taken = 0;
+  uint64_t bits = 0;
+  for (uint32_t row = 0; row < rows; ++row) {
+    bits = row % 4 == 0 ? random.bits() : bits >> 16;
+    entries[taken].row = row;
+    taken += (bits & 0xffff) < limit;
+  }
+  entries.resize(taken);
+}
+
 }  // namespace
 
 TreeEnsemble fit_boosted(const Examples& examples, const BoostSettings& settings) {
@@ -29,14 +43,13 @@ TreeEnsemble fit_boosted(const Examples& examples, const BoostSettings& settings
   std::vector<float> steps(margins.size());
   std::vector<Entry> entries;
   while (trees.size() < settings.trees) {
-    entries.clear();
-    for (uint32_t row = 0; row < margins.size(); ++row) {
-      if (random.uniform() >= settings.row_share) continue;
-      const uint8_t label = examples.labels[row];
-      const double p = sigmoid(margins[row]);
+    draw_rows(margins.size(), settings.row_share, random, entries);
+    for (Entry& entry : entries) {
+      const uint8_t label = examples.labels[entry.row];
+      const double p = sigmoid(margins[entry.row]);
       const double curvature = std::max(p * (1 - p), kLeastCurvature);
-      entries.push_back({row, static_cast<float>(class_weights[label] * (label - p)),
-                         static_cast<float>(class_weights[label] * curvature)});
+      entry.target = static_cast<float>(class_weights[label] * (label - p));
+      entry.weight = static_cast<float>(class_weights[label] * curvature);
     }
     trees.push_back(finish_tree(grow_tree(entries, splitter, limits, random), newton_step));
     PackedTrees(std::span(trees).last(1), features, 0).score(examples.rows, steps);

@@ -22,16 +22,17 @@ class BestSplitter final : public Splitter {
   /// As many histograms as stay in the first-level cache.
   static constexpr size_t kFeaturesAtOnce = 16;
 
-  struct Cell {
-    float target = 0;
-    float weight = 0;
-  };
+  /// A bin's target and weight, which one instruction adds to.
+  using Cell = float __attribute__((vector_size(8)));
   /// Empty between uses. Most nodes are small, so only the bins that they touch are visited.
   struct Histogram {
-    std::array<Cell, 256> cells;
+    std::array<Cell, 256> cells{};
     std::array<uint64_t, 4> touched{};
   };
 
+  /// Compiled for each number of features up to `kCount`, so that the loop over them unrolls.
+  template <size_t kCount>
+  void add_rows(std::span<const Entry> entries, std::span<const uint32_t> features);
   void fill(std::span<const Entry> entries, std::span<const uint32_t> features);
   /// Replaces `best`, whose gain is still a merit, if the feature does better.
   void drain(Histogram& histogram, uint32_t feature, Cut& best) const;

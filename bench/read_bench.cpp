@@ -1,17 +1,16 @@
 // Times the reading of one file, and weighs the result against the memory that reading took.
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <algorithm>
-#include <chrono>
+#include <fstream>
 #include <limits>
 #include <set>
 
-#include "base/error.h"
 #include "formats/read.h"
+#include "harness.h"
 
-namespace telltale {
+namespace telltale::bench {
 namespace {
 
 template <typename Item>
@@ -34,22 +33,24 @@ size_t column_bytes(const Reading& reading) {
   return bytes;
 }
 
+/// Not from `getrusage`, whose peak starts at that of the parent process.
 size_t peak_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return usage.ru_maxrss * 1024;
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != "VmHWM:") continue;
+  size_t kibibytes = 0;
+  status >> kibibytes;
+  return kibibytes * 1024;
 }
 
 void measure(const std::string& path) {
   constexpr int kRepeats = 5;
-  using Clock = std::chrono::steady_clock;
   double best_s = std::numeric_limits<double>::infinity();
   size_t columns = 0;
   size_t peak = 0;
   for (int repeat = 0; repeat < kRepeats; ++repeat) {
-    const Clock::time_point start = Clock::now();
-    const Reading reading = read_recordings(path);
-    best_s = std::min(best_s, std::chrono::duration<double>(Clock::now() - start).count());
+    Reading reading;
+    best_s = std::min(best_s, cpu_seconds([&] { reading = read_recordings(path); }));
     if (repeat > 0) continue;  // Later peaks include what the allocator kept from earlier reads.
     peak = peak_bytes();
     columns = column_bytes(reading);
@@ -59,17 +60,8 @@ void measure(const std::string& path) {
 }
 
 }  // namespace
-}  // namespace telltale
+}  // namespace telltale::bench
 
 int main(int argc, char** argv) {
-  if (argc != 2) {
-    fmt::print(stderr, "usage: read_bench FILE\n");
-    return 2;
-  }
-  try {
-    telltale::measure(argv[1]);
-  } catch (const telltale::Error& error) {
-    fmt::print(stderr, "{}\n", error.what());
-    return 2;
-  }
+  return telltale::bench::run_on_path(argc, argv, telltale::bench::measure);
 }

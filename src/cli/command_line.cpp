@@ -136,7 +136,9 @@ void add_target_flags(CLI::App& command, Arguments& to) {
                   "Stop after this long; by default, when the target ends")
       ->check(CLI::Range(0.0, 1e9, ""))
       ->type_name("SECONDS");
-  group.add_option("-F,--freq", to.sample_hz, "Timer samples a second (default 250)")
+  group
+      .add_option("-F,--freq", to.sample_hz,
+                  "Timer samples a second (default 250; to record, 1000)")
       ->check(CLI::Range(0.0, 1e5, ""))
       ->type_name("HZ");
   group.add_flag("--user-only", to.user_only, "Leave out kernel mode, as an ordinary user must");

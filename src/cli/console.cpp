@@ -49,6 +49,8 @@ void flush_results() {
   }
 }
 
+void print_note(std::string_view text) { print_aside("telltale", text); }
+
 void print_warning(std::string_view text, std::string_view hint) {
   print_aside("warning", text);
   if (!hint.empty()) print_aside("hint", hint);

@@ -11,6 +11,7 @@ void print_result(std::string_view text);
 /// Throws if the results could not all be written, as on a full disk.
 void flush_results();
 
+void print_note(std::string_view text);
 void print_warning(std::string_view text, std::string_view hint = {});
 void print_error(const std::exception& failure);
 

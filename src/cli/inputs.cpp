@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "base/error.h"
 #include "base/text.h"
 #include "cli/console.h"
 #include "models/model_file.h"
@@ -17,6 +20,13 @@ Reading read_input(const std::string& path, const Arguments& arguments) {
     options.text_columns.push_back(arguments.split.by);
   }
   Reading reading = read_recordings(path, options);
+  const std::vector<std::string> known = reading.runs[0].tag_names();
+  for (const std::string& name : arguments.reading.text_columns) {
+    if (std::ranges::any_of(known, [&](const auto& tag) { return equal_ignoring_case(tag, name); }))
+      continue;
+    throw Error(fmt::format("{}: no column '{}' to ignore", path, name),
+                "for an event of a recording, use --not-evidence");
+  }
   for (const ReadNote& note : reading.warnings) {
     const std::string times = note.count > 1 ? fmt::format(" ({} times)", note.count) : "";
     print_warning(fmt::format("{}: {}{}", note.first_place.empty() ? path : note.first_place,

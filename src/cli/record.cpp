@@ -9,7 +9,9 @@
 namespace telltale {
 
 int run_record(const Arguments& arguments) {
-  SensorOptions options{.sample_hz = live::kUsualSampleHz,
+  // A recording has no second stage to fall back on, so it samples faster than a watcher.
+  constexpr double kRecordingHz = 1000;
+  SensorOptions options{.sample_hz = kRecordingHz,
                         .events = arguments.events,
                         .interval_s = arguments.interval_ms / 1e3,
                         .sample_events = arguments.sample_events};
@@ -37,8 +39,7 @@ int run_record(const Arguments& arguments) {
                    ? json_line(summary)
                    : fmt::format("{}: {} timer samples and {} intervals of counts in {:.2f} s\n",
                                  printable(arguments.output), samples, intervals, duration_s));
-  if (status.value_or(0) != 0)
-    print_warning(fmt::format("the command ended with status {}", *status));
+
   return kExitFine;
 }
 

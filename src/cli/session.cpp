@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/output_file.h"
+#include "cli/console.h"
 #include "watch/sensing.h"
 
 namespace telltale {
@@ -79,7 +80,9 @@ void Session::run(const std::function<void(const live::Event&)>& consume) {
     goes_on = source_.poll(second_stage_.steer(), events);
     for (const live::Event& event : events) pass_on(event);
     if (writer_) writer_->flush();
-    for (const pid_t pid : source_.hardly_seen()) second_stage_.glance(pid);
+    for (const auto& [pid, sight] : source_.hardly_seen()) {
+      second_stage_.note_hardly_seen(pid, sight == Visibility::Sight::kPoor);
+    }
 
     const double now_s = live::seconds(source_.end().time_ns);
     if (give_up_s == HUGE_VAL && (stop_signal != 0 || now_s >= duration_s_)) {
@@ -89,6 +92,9 @@ void Session::run(const std::function<void(const live::Event&)>& consume) {
     goes_on = goes_on && now_s < give_up_s;
   }
   pass_on(source_.end());
+  if (const int status = exit_status().value_or(0); status != 0 && give_up_s == HUGE_VAL) {
+    print_warning(fmt::format("the command ended with status {}", status));
+  }
 }
 
 Finding watch_target(const Model& model, const Arguments& arguments, WatchOptions options) {

@@ -1,5 +1,6 @@
 #include "learn/train.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "base/error.h"
@@ -13,7 +14,7 @@
 namespace telltale {
 
 int run_train(const Arguments& arguments) {
-  constexpr double kLittleBetterThanChance = 0.6;
+  constexpr double kLittleBetterThanChance = 0.64;  // The log loss of a coin is 0.69.
   for (const std::string& path : arguments.files) {
     std::error_code absent;
     if (std::filesystem::equivalent(path, arguments.output, absent)) {
@@ -27,7 +28,7 @@ int run_train(const Arguments& arguments) {
   file.commit();
 
   print_result(arguments.json ? model_json(model, trials) : model_text(model, trials));
-  if (model.provenance.validation_accuracy < kLittleBetterThanChance) {
+  if (std::ranges::find(trials, true, &Trial::chosen)->fitness.log_loss > kLittleBetterThanChance) {
     print_warning("on held-out data this model is little better than chance: do not rely on it");
   }
   return kExitFine;

@@ -32,6 +32,9 @@ int run_watch(const Arguments& arguments) {
   const Finding verdict = arguments.replay.empty() ? watch_target(model, arguments, options)
                                                    : replay(model, arguments, options);
   if (verdict.verdict == Verdict::kMalicious) return kExitMalicious;
+  const std::string& doubt = verdict.blindness.reason;
+  print_note(doubt.empty() ? "nothing malicious was seen"
+                           : "nothing malicious was seen, but " + doubt);
   return verdict.verdict == Verdict::kUnknown ? kExitUnknown : kExitFine;
 }
 

@@ -107,7 +107,12 @@ Intervals intervals_of(std::span<const Case> cases, uint64_t seed) {
   const Metrics measured = measure(cases);
   const auto benign = static_cast<double>(strata[0].size() + strata[2].size());
   const auto malicious = static_cast<double>(strata[1].size() + strata[2].size());
-  widen(intervals, &Metrics::recall, measured, malicious);
+  for (const auto rate :
+       {&Metrics::recall, &Metrics::precision, &Metrics::f1, &Metrics::recall_at_1_percent}) {
+    widen(intervals, rate, measured, malicious);
+  }
+  // An AUC varies no more than a rate from as many trials as the smaller class has (van Dantzig).
+  widen(intervals, &Metrics::auc, measured, std::min(benign, malicious));
   widen(intervals, &Metrics::false_positive_rate, measured, benign);
   // The mean of two rates is as sure as one rate from this many trials.
   widen(intervals, &Metrics::balanced_accuracy, measured,

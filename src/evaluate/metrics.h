@@ -57,8 +57,8 @@ struct Intervals {
   Metrics high;
 };
 
-/// From a bootstrap of whole clusters. A bootstrap sees no doubt where there were no errors, so the
-/// rates' intervals are widened to at least Wilson's, with a trial for each cluster.
+/// From a bootstrap of whole clusters. A bootstrap sees no doubt where there were no errors, so
+/// the intervals are widened to at least Wilson's, with a trial for each cluster.
 Intervals intervals_of(std::span<const Case> cases, uint64_t seed);
 
 }  // namespace telltale

@@ -102,8 +102,10 @@ void Extractor::apply_elementwise(NodeId id, size_t count) {
       return each([&](size_t i) { return signed_log(a[i]); });
     case Op::kRatio:
       return each([&](size_t i) { return b[i] == 0 ? kMissing : a[i] / b[i]; });
-    case Op::kLogRatio:  // One is added to both, so that an idle step has a value too.
-      return each([&](size_t i) { return std::log((1 + a[i]) / (1 + b[i])); });
+    case Op::kLogRatio:  // One is added to both, so that a count of zero has a logarithm.
+      return each([&](size_t i) {
+        return b[i] == 0 && a[i] == 0 ? kMissing : std::log((1 + a[i]) / (1 + b[i]));
+      });
     default:  // The sum, of the terms that were counted.
       return each([&](size_t i) {
         double sum = kMissing;

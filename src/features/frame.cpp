@@ -91,9 +91,14 @@ double typical_row_s(const Recording& recording) {
 }
 
 void Framer::bind(const Recording& recording) {
-  if (bound_ && &bound_->columns() == &recording.columns()) return;
-  bound_ = recording;
   const std::vector<Channel>& channels = recording.channels();
+  const auto alike = [](const Channel& a, const Channel& b) {
+    return a.name == b.name && a.kind == b.kind;
+  };
+  if (bound_ &&
+      (&bound_->channels() == &channels || std::ranges::equal(bound_->channels(), channels, alike)))
+    return;
+  bound_ = recording;
   std::unordered_map<std::string, size_t> by_name;
   for (size_t i = 0; i < channels.size(); ++i) by_name.emplace(lower_case(channels[i].name), i);
 

@@ -105,8 +105,12 @@ Needs needs_of(const Dataset& dataset, const FeaturePlan& plan) {
   Framer framer(plan.graph.inputs(), plan.grid);
   std::optional<Needs> needs;
   for (const LabelledRun& run : dataset.runs) {
-    const Needs has = Needs::of(run.recording, framer.frame(run.recording));
+    Needs has = Needs::of(run.recording, framer.frame(run.recording));
     if (has.fewest_inputs == 0) continue;  // Nothing was learned from a run that saw nothing.
+    if (!run.has_malicious()) {
+      // That benign runs went without an event does not show that an attack can be seen without it.
+      std::ranges::replace(has.coverage, 0.0, 1.0);
+    }
     if (!needs) needs = has;
     needs->lower_to(has);
   }

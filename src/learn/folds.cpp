@@ -218,12 +218,13 @@ Folds make_folds(const Dataset& dataset, const FoldOptions& options) {
     if (of == Level::kColumn) return options.by;
     return std::string(asked == Level::kTime ? "sample" : kLevelNames[static_cast<int>(of)]);
   };
-  folds.by = name_of(level);
+  // A named column may have an exception; but "program" must mean that no program was shared.
+  folds.by = name_of(level == Level::kColumn ? level : std::ranges::max(reached));
   folds.cuts_runs = grouper.members.size() > dataset.runs.size();
   for (const bool malicious : {false, true}) {
     if (reached[malicious] == asked) continue;
     folds.notes.push_back(fmt::format(
-        "The {} class lies in one {}, so it is spread over the folds by {}.",
+        "The {} class has only one {}, so it is spread over the folds by {}.",
         malicious ? "malicious" : "benign", name_of(asked), name_of(reached[malicious])));
   }
 

@@ -39,6 +39,7 @@ std::vector<ChannelSurvey> survey_channels(const Dataset& dataset) {
       if (is_missing(total)) continue;
       const ChannelKind kind = recording.channels()[i].kind;
       ++entries[i]->runs;
+      entries[i]->malicious_runs += run.has_malicious();
       entries[i]->total += std::abs(total);
       entries[i]->is_level |= kind == ChannelKind::kLevel;
       entries[i]->is_sampled |= kind == ChannelKind::kSampled;
@@ -46,10 +47,13 @@ std::vector<ChannelSurvey> survey_channels(const Dataset& dataset) {
     }
   }
 
+  const size_t malicious = std::ranges::count_if(dataset.runs, &LabelledRun::has_malicious);
+  const size_t benign = dataset.runs.size() - malicious;
   std::vector<ChannelSurvey> channels;
   for (auto& [name, channel] : by_name) {
     // perf's duration_time repeats the length of each interval, and so the sample rate.
     if (channel.total == 0 || is_probe(name) || name == "duration_time") continue;
+    if (channel.malicious_runs == malicious && channel.runs - malicious < 0.9 * benign) continue;
     channel.has_user_part |= by_name.contains(name + ":u");
     channels.push_back(channel);
   }
@@ -61,8 +65,9 @@ std::vector<ChannelSurvey> survey_channels(const Dataset& dataset) {
 Survey survey(const Dataset& dataset) {
   Survey found{.channels = survey_channels(dataset)};
   if (found.channels.empty()) {
-    throw Error("nothing to learn from: every channel of the data is missing or zero",
-                "see what was read with: telltale inspect FILE");
+    throw Error(
+        "nothing to learn from: every channel is missing, zero, or counted for one class only",
+        "see what was read with: telltale inspect FILE");
   }
 
   std::vector<double> lengths;

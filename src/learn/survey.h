@@ -14,11 +14,13 @@ struct ChannelSurvey {
   bool has_user_part = false;  ///< Its user-mode part can be told from the whole.
   size_t runs = 0;             ///< That counted it.
   double total = 0;
+  size_t malicious_runs = 0;
 };
 
-/// What training data has to offer, whatever its labels.
+/// What training data has to offer.
 struct Survey {
-  /// Those that vary or count something, by name. Levels have no total that means anything.
+  /// By name. Left out are those that count nothing, and those that many benign runs lack but no
+  /// malicious one does: a model would learn that blind means clean.
   std::vector<ChannelSurvey> channels;
   bool sample_groups = false;   ///< Rows are groups of timer samples, so their times mean nothing.
   bool timed = false;           ///< Every run has a duration.

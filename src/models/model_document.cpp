@@ -8,7 +8,8 @@ namespace telltale {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, slope, intercept)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SequentialTest, alarm_level, most_per_window, most_against,
                                    window_weight, score_slope)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Needs, coverage, fewest_inputs, shortest_s, fewest_rows, periods)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Needs, coverage, fewest_inputs, shortest_s, fewest_rows,
+                                   time_coverage, active, periods)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Provenance, kind, purpose, features, seed, benign_runs,
                                    malicious_runs, validated_by, validation_accuracy)
 

@@ -57,6 +57,9 @@ Model decode_model(std::string_view bytes, std::string_view name) {
 Model load_model(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   std::string bytes;
+  std::error_code unknown_size;
+  const size_t size = std::filesystem::file_size(path, unknown_size);
+  if (size <= kMaxModelBytes) bytes.reserve(size);
   std::array<char, 1 << 16> chunk;
   do {
     file.read(chunk.data(), chunk.size());

@@ -17,6 +17,19 @@ bool has_periods(const Recording& recording) {
          std::ranges::count(recording.channels(), "samples", &Channel::unit) == 0;
 }
 
+double time_coverage_of(const Recording& recording) {
+  constexpr double kRowsInHole = 10;
+  if (recording.end_s().empty() || recording.columns().rows_are_sample_groups) return 1;
+  const double longest_s = kRowsInHole * typical_row_s(recording);
+  double holes_s = 0;
+  double previous_s = recording.start_s();
+  for (const double end_s : recording.end_s()) {
+    if (end_s - previous_s > longest_s) holes_s += end_s - previous_s;
+    previous_s = end_s;
+  }
+  return holes_s > 0 ? 1 - holes_s / recording.duration_s() : 1;
+}
+
 std::string some_of(const std::vector<std::string>& names) {
   constexpr size_t kShown = 8;
   if (names.size() <= kShown) return fmt::format("{}", fmt::join(names, ", "));
@@ -87,6 +100,9 @@ Needs Needs::of(const Recording& recording, const Frame& frame) {
   needs.fewest_inputs = frame.coverage.size() - std::ranges::count(frame.coverage, 0);
   needs.shortest_s = is_missing(frame.duration_s) ? 0 : frame.duration_s;
   needs.fewest_rows = recording.row_count();
+  needs.time_coverage = time_coverage_of(recording);
+  needs.active =
+      std::ranges::any_of(frame.values, [](double value) { return std::abs(value) > 0; });
   needs.periods = has_periods(recording);
   return needs;
 }
@@ -97,6 +113,8 @@ void Needs::lower_to(const Needs& other) {
   fewest_inputs = std::min(fewest_inputs, other.fewest_inputs);
   shortest_s = std::min(shortest_s, other.shortest_s);
   fewest_rows = std::min(fewest_rows, other.fewest_rows);
+  time_coverage = std::min(time_coverage, other.time_coverage);
+  active = active && other.active;
   periods = periods && other.periods;
 }
 
@@ -119,6 +137,9 @@ std::optional<Blindness> Needs::lacks(const FeaturePlan& plan, const Recording& 
   if (auto lack = lack_of_time(plan, recording)) return lack;
   if (!plan.windowing.whole_run()) return std::nullopt;
 
+  if (active && !has.active) {
+    return Blindness{"every event that the model needs reads zero", "check that the counters work"};
+  }
   const std::string hint = "record for longer, or train with --for live to judge by windows";
   if (frame.duration_s < kLengthSlack * shortest_s) {
     return Blindness{
@@ -138,6 +159,10 @@ std::optional<Blindness> Needs::gaps(const FeaturePlan& plan, const Recording& r
                                      const Frame& frame) const {
   if (const std::string& cut = recording.columns().cut_short; !cut.empty()) {
     return Blindness::of_cut(cut);
+  }
+  if (const double has = time_coverage_of(recording); has < kCoverageSlack * time_coverage) {
+    return Blindness{fmt::format("the samples cover only {:.0f}% of the run's time", 100 * has),
+                     "give each unbroken stretch its own run name"};
   }
   for (size_t i = 0; i < coverage.size(); ++i) {
     const double has = frame.coverage[i];

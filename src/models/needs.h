@@ -25,9 +25,11 @@ struct Needs {
   /// For each input, the least share of a run that had it; 0 if some run lacked it.
   std::vector<double> coverage;
   size_t fewest_inputs = 0;
-  double shortest_s = 0;   ///< 0 if some run had no times.
-  size_t fewest_rows = 0;  ///< Stands in for the duration where there are no times.
-  bool periods = true;     ///< Whether samples stood for events, or only for themselves.
+  double shortest_s = 0;     ///< 0 if some run had no times.
+  size_t fewest_rows = 0;    ///< Stands in for the duration where there are no times.
+  double time_coverage = 1;  ///< The least share of a run that was not holes between rows.
+  bool active = true;        ///< Whether every run counted something other than zero.
+  bool periods = true;       ///< Whether samples stood for events, or only for themselves.
 
   static Needs of(const Recording& recording, const Frame& frame);
   void lower_to(const Needs& other);

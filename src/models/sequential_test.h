@@ -24,6 +24,8 @@ struct SequentialTest {
   double score(double peak) const;
   /// How many windows it takes, at the least, to raise an alarm.
   double fewest_windows() const;
+  /// Whether a process that stops with this sum was well on its way to an alarm.
+  bool is_unresolved(double sum) const { return sum >= alarm_level / 4; }
 };
 
 /// A stretch of windows whose evidence added up.

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int64_t kCheckEveryNs = kSecondNs;
 /// A ring that was quiet is very unlikely to fill within this time.
-constexpr int64_t kShortWaitNs = kSecondNs / 20;
+constexpr int64_t kShortWaitNs = kSecondNs / 10;
 
 std::vector<CountedEvent> describe(const std::vector<Event>& events) {
   std::vector<CountedEvent> described;

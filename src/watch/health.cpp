@@ -57,6 +57,13 @@ std::optional<Finding> Health::note_window(bool seen, int64_t time_ns) {
                             "see what this host can measure with: telltale doctor"});
 }
 
+void Health::note_unresolved(const Thread& process) {
+  if (blind_) return;
+  blind_ = {fmt::format("{} ({}) looked suspicious, but too few samples came to confirm it",
+                        process.program, process.pid),
+            "watch for longer, or sample faster with -F"};
+}
+
 std::optional<Blindness> Health::blindness() const {
   if (blind_) return blind_;
   if (delivery_.is_grave(kFewestThatMatter)) return loss_;

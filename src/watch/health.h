@@ -16,6 +16,11 @@ class Health {
   std::optional<Finding> note(const live::Trouble& trouble);
   std::optional<Finding> note(const live::Tick& tick);
   std::optional<Finding> note_window(bool seen, int64_t time_ns);
+  /// A process under suspicion ended, or watching did, before that could be confirmed or lifted.
+  void note_unresolved(const Thread& process);
+
+  /// For trouble that has no bearing on the verdict.
+  std::optional<Finding> report(const live::Trouble& trouble);
 
   /// Why a quiet run still cannot be called benign.
   std::optional<Blindness> blindness() const;
@@ -28,8 +33,6 @@ class Health {
     /// Whether failures are many enough, and common enough, to hide a loop.
     bool is_grave(double fewest) const { return failed >= fewest && failed > 0.1 * all; }
   };
-
-  std::optional<Finding> report(const live::Trouble& trouble);
 
   std::map<std::string, int64_t> reported_ns_;
   std::optional<Blindness> blind_;

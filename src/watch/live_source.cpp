@@ -153,7 +153,7 @@ void LiveSource::forget(pid_t pid, int64_t time_ns, std::vector<live::Event>& ev
 }
 
 void LiveSource::check_visibility(std::vector<live::Event>& events) {
-  constexpr int64_t kCheckEveryNs = 90'000'000;
+  constexpr int64_t kCheckEveryNs = 35'000'000;
   if (header_.sees_kernel || header_.sample_hz == 0) return;
   const int64_t now_ns = end().time_ns;
   if (now_ns - visibility_checked_ns_ < kCheckEveryNs * std::ssize(processes_) / 16 + kCheckEveryNs)
@@ -161,7 +161,7 @@ void LiveSource::check_visibility(std::vector<live::Event>& events) {
   visibility_checked_ns_ = now_ns;
   for (auto& [pid, process] : processes_) {
     const Visibility::Sight sight = process.visibility.check(pid);
-    if (sight != Visibility::Sight::kClear) hardly_seen_.push_back(pid);
+    if (sight != Visibility::Sight::kClear) hardly_seen_.emplace_back(pid, sight);
     if (sight != Visibility::Sight::kNone) continue;
     events.emplace_back(
         live::Trouble{now_ns, "blind", 0,
@@ -171,7 +171,9 @@ void LiveSource::check_visibility(std::vector<live::Event>& events) {
   }
 }
 
-std::vector<pid_t> LiveSource::hardly_seen() { return std::exchange(hardly_seen_, {}); }
+std::vector<std::pair<pid_t, Visibility::Sight>> LiveSource::hardly_seen() {
+  return std::exchange(hardly_seen_, {});
+}
 
 /// A process is dropped one poll after it is found gone, when its last samples have come.
 void LiveSource::forget_the_dead(std::vector<live::Event>& events) {

@@ -29,7 +29,7 @@ class LiveSource {
 
   /// The busy processes that gave few samples for their processor time since the last call, as
   /// those in system calls do when only user mode is sampled.
-  std::vector<pid_t> hardly_seen();
+  std::vector<std::pair<pid_t, Visibility::Sight>> hardly_seen();
 
  private:
   struct Process {
@@ -57,7 +57,7 @@ class LiveSource {
   std::unordered_map<pid_t, Process> processes_;
   std::vector<Observation> observations_;
   std::vector<pid_t> presumed_dead_;
-  std::vector<pid_t> hardly_seen_;
+  std::vector<std::pair<pid_t, Visibility::Sight>> hardly_seen_;
   int64_t visibility_checked_ns_ = 0;
   bool exits_may_be_lost_ = false;
 };

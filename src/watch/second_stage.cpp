@@ -8,24 +8,28 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr double kDenseHz = 4000;
+constexpr double kDenseHz = 10'000;
 /// Most of these fall in the kernel and are dropped.
-constexpr double kHardlySeenHz = 20'000;
-constexpr auto kOrdinaryWait = 25ms;
-constexpr auto kDenseWait = 5ms;
+constexpr double kHardlySeenHz = 40'000;
+/// Waking costs more than the samples do, so the watcher sleeps for most of the 100 ms in which an
+/// alarm is due, and confirms quickly.
+constexpr auto kOrdinaryWait = 80ms;
+/// A target that is malicious from its start has filled a row by then.
+constexpr auto kFirstWait = 40ms;
+constexpr auto kDenseWait = 4ms;
 constexpr double kGlanceS = 0.08;
 constexpr double kLongestLookS = 1;
-constexpr double kShareOfTime = 0.02;
+constexpr double kShareOfTime = 0.01;
 constexpr size_t kMostAtOnce = 8;
 
 }  // namespace
 
 void SecondStage::suspect(int32_t pid, bool suspicious) { suspects_[pid].suspicious = suspicious; }
 
-void SecondStage::glance(int32_t pid) {
+void SecondStage::note_hardly_seen(int32_t pid, bool needs_look) {
   Suspect& suspect = suspects_[pid];
   suspect.hardly_seen = true;
-  if (suspect.spent_s == 0) suspect.glance_left_s = kGlanceS;
+  suspect.glance_left_s = needs_look ? kGlanceS : 0;
 }
 
 std::chrono::milliseconds SecondStage::steer() {
@@ -51,6 +55,7 @@ std::chrono::milliseconds SecondStage::steer() {
   std::erase_if(suspects_, [](const auto& entry) {
     return !entry.second.looking && !entry.second.suspicious && entry.second.spent_s == 0;
   });
+  if (std::exchange(is_first_, false)) return kFirstWait;
   return looks > 0 ? kDenseWait : kOrdinaryWait;
 }
 

@@ -18,8 +18,8 @@ class SecondStage {
 
   /// Takes effect at the next `steer`.
   void suspect(int32_t pid, bool suspicious);
-  /// Asks for a short and very dense look at a process that gives too few samples to be suspected.
-  void glance(int32_t pid);
+  /// Such a process needs denser looks, and may need one before it can be suspected at all.
+  void note_hardly_seen(int32_t pid, bool needs_look);
   /// Starts and ends looks. Returns how long to wait for the next samples.
   std::chrono::milliseconds steer();
 
@@ -36,6 +36,7 @@ class SecondStage {
 
   Sensor& sensor_;
   std::unordered_map<int32_t, Suspect> suspects_;
+  bool is_first_ = true;
   Clock::time_point steered_ = Clock::now();
 };
 

@@ -36,6 +36,8 @@ class Stream {
 
   /// Evidence has begun to add up, and has not yet reached an alarm.
   bool is_suspicious() const;
+  /// The sum of evidence that is still under suspicion.
+  double pending() const { return is_suspicious() ? accumulator_.sum() : 0; }
   /// The highest sum of evidence so far.
   double peak() const { return peak_; }
 

@@ -9,14 +9,19 @@ namespace telltale {
 namespace {
 
 constexpr int64_t kLeastToJudgeNs = 20'000'000;
-constexpr int64_t kMostHiddenNs = 300'000'000;
-constexpr int64_t kFewestSamples = 2 * live::kSamplesInGroup;
+constexpr int64_t kSamplesInWindow = 4 * live::kSamplesInGroup;
+/// Hidden time after which a process that has been seen is worth another look.
+constexpr int64_t kLookAgainNs = 8'000'000'000;
+/// Hidden time, close looks included, after which one that has not is out of sight.
+constexpr int64_t kGiveUpNs = 400'000'000;
 
 }  // namespace
 
 void Visibility::add_sample(int64_t period_ns) {
   sampled_ns_ += period_ns;
-  ++samples_;
+  if (++samples_ < kSamplesInWindow) return;
+  samples_ = hidden_ns_ = 0;
+  was_seen_ = true;
 }
 
 Visibility::Sight Visibility::check(pid_t pid) {
@@ -32,7 +37,8 @@ Visibility::Sight Visibility::check(pid_t pid) {
   if (4 * std::exchange(sampled_ns_, 0) > since_ns) return Sight::kClear;
 
   hidden_ns_ += is_first ? 0 : since_ns;
-  const bool is_unseen = hidden_ns_ > kMostHiddenNs && samples_ < kFewestSamples;
+  if (was_seen_ && hidden_ns_ < kLookAgainNs) return Sight::kDim;
+  const bool is_unseen = !was_seen_ && hidden_ns_ > kGiveUpNs;
   return is_unseen && !std::exchange(gave_up_, true) ? Sight::kNone : Sight::kPoor;
 }
 

@@ -1,5 +1,7 @@
 #include "watch/watcher.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -9,6 +11,7 @@ namespace telltale {
 namespace {
 
 constexpr size_t kMostIncidentsKept = 100;
+constexpr double kLeastSampleHz = 50;
 
 std::vector<live::Tick> bare(const std::vector<OwnedTick>& ticks) {
   std::vector<live::Tick> all(ticks.size());
@@ -25,6 +28,10 @@ Watcher::Watcher(const Model& model, const live::Header& header, WatchOptions op
       by_process_(pace_of(model) == live::Pace::kSampleGroups) {
   require_windows(model);
   lack_ = judge_.lack();
+  if (by_process_ && header.sample_hz < kLeastSampleHz) {
+    lack_ = {fmt::format("{:g} timer samples a second are too few to judge by", header.sample_hz),
+             fmt::format("sample with -F {:g} or more", kLeastSampleHz)};
+  }
   if (lack_) tell(Finding{.blindness = *lack_, .trouble = "blind"});
 }
 
@@ -59,7 +66,15 @@ void Watcher::take(const live::Exit& exit) {
   if (const auto gone = processes_.extract(exit.pid)) close(gone.mapped());
 }
 
-void Watcher::take(const live::Trouble& trouble) { tell(health_.note(trouble)); }
+void Watcher::take(const live::Trouble& trouble) {
+  // Whether an uncounted event matters shows in the windows, which know what the model needs.
+  const auto is_subject = [&](const live::EventName& event) {
+    return trouble.message.starts_with(event.name + ' ');
+  };
+  const bool of_event = std::ranges::any_of(header_.events, is_subject) ||
+                        std::ranges::any_of(header_.sample_events, is_subject);
+  tell(of_event ? health_.report(trouble) : health_.note(trouble));
+}
 
 void Watcher::take(const live::Tick& tick) {
   Subject& subject = processes_.at(tick.pid);
@@ -100,8 +115,10 @@ void Watcher::close(const Subject& subject) {
   peak_ = std::max(peak_, subject.stream.peak());
   if (auto incident = subject.stream.open_incident(judge_, options_.reasons))
     keep(std::move(*incident));
-  if (subject.process && subject.stream.is_suspicious())
-    options_.on_suspicion(subject.process->pid, false);
+  if (!subject.process || !subject.stream.is_suspicious()) return;
+  options_.on_suspicion(subject.process->pid, false);
+  if (judge_.model().test.is_unresolved(subject.stream.pending()))
+    health_.note_unresolved(*subject.process);
 }
 
 void Watcher::keep(Finding incident) {

@@ -29,14 +29,14 @@ struct Outcome {
   nlohmann::json json() const { return nlohmann::json::parse(out); }
 };
 
-/// Runs shell commands in a fresh folder, with the built `telltale` on the path.
+/// Runs shell commands in a fresh folder, with `telltale` and the stand-ins on the path.
 class Shell : public ::testing::Test {
  protected:
   Outcome sh(const std::string& script) {
     const std::string folder = std::filesystem::path(TELLTALE_COMMAND).parent_path();
     const std::string command = "cd '" + scratch.path("") + "' && PATH='" + folder +
-                                "':$PATH && shared='" + shared_path("").string() + "' && {\n" +
-                                script + "\n} >.out 2>.err";
+                                "':'" TELLTALE_STANDINS "':$PATH && shared='" +
+                                shared_path("").string() + "' && {\n" + script + "\n} >.out 2>.err";
     const int status = std::system(command.c_str());
     return {WEXITSTATUS(status), read(".out"), read(".err")};
   }

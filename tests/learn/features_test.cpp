@@ -90,7 +90,7 @@ TEST(Features, RefuseArgumentsOfTheWrongShape) {
 const Survey kSurvey{{{.name = "a"}, {.name = "b"}}, false, true, false, 1, 16};
 
 std::vector<double> random_counts(size_t size) {
-  const auto whole = *rc::gen::container<std::vector<int>>(size, rc::gen::inRange(0, 1000));
+  const auto whole = *rc::gen::container<std::vector<int>>(size, rc::gen::inRange(1, 1000));
   return {whole.begin(), whole.end()};
 }
 

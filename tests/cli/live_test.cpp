@@ -1,0 +1,132 @@
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/shell.h"
+
+namespace telltale::testing {
+namespace {
+
+using ::testing::EndsWith;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+/// These watch only processes that they start, on the real kernel.
+class Live : public Shell {
+ protected:
+  void SetUp() override {
+    const Outcome trial = sh("telltale scan -- true");
+    if (trial.code == 2 && trial.err.find("paranoid") != std::string::npos)
+      GTEST_SKIP() << trial.err;
+  }
+};
+
+const std::string kFlusher = "flush-reload-asm-O2";
+
+TEST_F(Live, NamesTheLoopThatAddr2lineNames) {
+  const Outcome outcome = sh("telltale scan --json -- sh -c 'true; " + kFlusher + " 1 0.1; true'");
+  ASSERT_EQ(outcome.code, 1) << outcome.out << outcome.err;
+  const auto finding = outcome.json();
+  const auto& place = finding["where"][0];
+  EXPECT_EQ(finding["behaviour"], "cache-timing");
+  EXPECT_THAT(place["executable"].get<std::string>(), EndsWith(kFlusher));
+  EXPECT_EQ(place["symbol"], "flush_reload_asm");
+  const Outcome oracle = sh("addr2line -i -e '" + place["module"].get<std::string>() + "' " +
+                            place["address"].get<std::string>() + " | tail -1");
+  EXPECT_THAT(oracle.out, HasSubstr("flush_reload_asm.c:" + place["line"].dump()));
+}
+
+TEST_F(Live, TellsBehavioursFromTheirLookAlikes) {
+  for (const auto& [program, expected] :
+       std::vector<std::pair<std::string, std::string>>{{"prime-probe-array", "cache-timing"},
+                                                        {"scan-blocking", "scanning"},
+                                                        {"flood-sendto", "flooding"},
+                                                        {"persist-log", "benign"},
+                                                        {"spin-wait", "benign"},
+                                                        {"memory-chase", "benign"}}) {
+    const auto finding = sh("telltale scan --json -- " + program + "-O2 1.5").json();
+    EXPECT_EQ(finding.value("behaviour", finding["verdict"]), expected) << program;
+  }
+}
+
+TEST_F(Live, CallsHashingAnActivityAndKeepsTheCommandsOutputApart) {
+  const Outcome outcome = sh("telltale scan --json -- sh -c 'head -c 600M /dev/zero | md5sum'");
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_EQ(outcome.json()["activity"], "hashing");
+  EXPECT_EQ(outcome.json()["severity"], "low");
+  EXPECT_THAT(outcome.err, HasSubstr("  -\n"));
+}
+
+TEST_F(Live, WorksForAnOrdinaryUser) {
+  if (geteuid() != 0) GTEST_SKIP() << "the other tests already run as one";
+  const Outcome outcome =
+      sh("chmod 755 . && cp $(which telltale " + kFlusher +
+         ") . && "
+         "setpriv --reuid=65534 --regid=65534 --clear-groups ./telltale scan -- ./" +
+         kFlusher);
+  if (outcome.code == 2 && outcome.err.find("paranoid") != std::string::npos)
+    GTEST_SKIP() << outcome.err;
+  EXPECT_EQ(outcome.code, 1) << outcome.err;
+}
+
+TEST_F(Live, ReplaysTheSameFindingsWithoutTheBinary) {
+  const Outcome watched = sh("cp $(which " + kFlusher +
+                             ") gone && telltale watch --json --record r -- "
+                             "sh -c './gone 0.5; ./gone 0.5' secret-argument");
+  ASSERT_EQ(watched.lines().size(), 2U) << watched.out;  // One for each incident.
+  EXPECT_EQ(sh("rm gone; telltale watch --json --replay r").out, watched.out);
+
+  const auto scanned = sh("telltale scan --json r").json();
+  EXPECT_EQ(scanned["run"], "r");
+  EXPECT_EQ(scanned["where"][0]["symbol"], "flush_reload_asm");
+  EXPECT_THAT(read("r"), Not(HasSubstr("secret-argument")));
+  EXPECT_EQ(sh("stat -c %a r").out, "600\n");
+}
+
+TEST_F(Live, FollowsARunningProcessAndLeavesItRunning) {
+  const Outcome outcome =
+      sh(kFlusher + " 20 >started & telltale watch --json -p $! --duration 1; kill $!");
+  EXPECT_EQ(outcome.code, 0) << "the stand-in was gone";
+  EXPECT_EQ(outcome.lines().at(0)["verdict"], "malicious");
+}
+
+TEST_F(Live, ReadsAnInterruptedRecordingUpToTheCutAndNeverCallsItBenign) {
+  ASSERT_EQ(sh("telltale record -o r -- spin-wait-O2 0.5 && telltale scan r").code, 0);
+  const Outcome outcome = sh("head -c -300 r >cut; telltale scan cut");
+  EXPECT_EQ(outcome.code, 3);
+  EXPECT_THAT(outcome.out, HasSubstr("cut short"));
+  EXPECT_GT(sh("telltale inspect --json cut").json()["runs"][0]["samples"], 0);
+}
+
+TEST_F(Live, TrainsOnCountsAndThenJudgesCommandsByThem) {
+  ASSERT_EQ(sh(R"(for i in 1 2 3; do
+                    mkdir -p d/benign/spin$i d/churn/fork$i
+                    telltale record -o d/benign/spin$i/r -e page-faults -I 20 -F 0 -- spin-wait-O2 0.4 &&
+                    telltale record -o d/churn/fork$i/r -e page-faults -I 20 -F 0 --duration 0.4 -- \
+                        sh -c 'while /bin/true; do :; done' || exit
+                  done; telltale train d -o m --for live --kind tree)")
+                .code,
+            0);
+  EXPECT_EQ(sh("telltale scan -m m -- spin-wait-O2 1").code, 0);
+  for (const std::string verb : {"scan", "watch"}) {
+    const Outcome outcome =
+        sh("telltale " + verb + " -m m --json --duration 1 -- sh -c 'while /bin/true; do :; done'");
+    EXPECT_EQ(outcome.lines().at(0)["behaviour"], "churn") << verb;
+  }
+}
+
+TEST_F(Live, SaysWhatIsWrongWithATarget) {
+  for (const auto& [script, message] : std::vector<std::pair<std::string, std::string>>{
+           {"telltale scan -- no-such-program", "no-such-program"},
+           {"telltale record -o r -e no-such-event -- true", "no-such-event"},
+           {"telltale watch", "nothing to measure"},
+           {"telltale watch -p 1 -- true", "more than one"},
+           {"telltale record -o absent/r -- touch ran", "cannot write"}}) {
+    const Outcome outcome = sh(script);
+    EXPECT_EQ(outcome.code, 2) << script;
+    EXPECT_THAT(outcome.err, HasSubstr(message)) << script;
+  }
+  EXPECT_EQ(sh("ls").out, "");
+}
+
+}  // namespace
+}  // namespace telltale::testing

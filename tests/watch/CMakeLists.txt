@@ -1,0 +1,1 @@
+telltale_tests(watch telltale_watch telltale_report)

@@ -29,7 +29,7 @@ def held_out(*sources: str) -> list[Workload]:
     return [one for one in workloads() if one.held_out and one.source in sources]
 
 
-def findings(verb: str, command: list[str], user: list[str] = []) -> list[Finding]:
+def findings(verb: str, command: list[str], user: list[str]) -> list[Finding]:
     result = subprocess.run([*user, TELLTALE, verb, "--json", "--", *command], cwd="/",
                             capture_output=True, text=True)
     if result.returncode == 2:
@@ -51,8 +51,9 @@ def busy_cores(count: int) -> Iterator[None]:
 def detection(scratch: Path) -> None:
     """Each build of each stand-in runs for a second, in four settings. Needs root."""
     cores = len(os.sched_getaffinity(0))
-    settings = {"root": ([], 0), "ordinary user": (AS_NOBODY, 0),
-                "root, cores busy": ([], cores), "ordinary user, cores busy": (AS_NOBODY, cores)}
+    settings: dict[str, tuple[list[str], int]] = {
+        "root": ([], 0), "ordinary user": (AS_NOBODY, 0),
+        "root, cores busy": ([], cores), "ordinary user, cores busy": (AS_NOBODY, cores)}
     tallies: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     for setting, (user, busy) in settings.items():
         with busy_cores(busy):
@@ -62,11 +63,12 @@ def detection(scratch: Path) -> None:
                     outcome = "activity" if "activity" in finding else finding["verdict"]
                     tallies[workload.family][setting][outcome] += 1
                     if outcome not in ("malicious", "activity"):
-                        print(f"missed, {setting}: {name}", file=sys.stderr)
+                        print(f"{outcome}, {setting}: {name}", file=sys.stderr)
     print(f"| Family | {' | '.join(settings)} |\n|---{'|---' * len(settings)}|")
     for family, by_setting in tallies.items():
         cells = [f"{tally['malicious']}/{tally.total()}"
-                 + (f", activity {tally['activity']}" if tally["activity"] else "")
+                 + "".join(f", {other} {tally[other]}" for other in ("activity", "unknown")
+                           if tally[other])
                  for tally in by_setting.values()]
         print(f"| {family} | {' | '.join(cells)} |")
 

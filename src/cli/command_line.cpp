@@ -13,7 +13,13 @@
 namespace telltale {
 namespace {
 
-const CLI::Range kCount(0LL, 1'000'000'000LL, "");
+/// A check that stays out of the help text.
+template <typename Number>
+CLI::Validator between(Number least, Number most) {
+  return CLI::Range(least, most).description("");
+}
+
+const CLI::Validator kCount = between(0, 1'000'000'000);
 
 void add_reading_flags(CLI::App& command, Arguments& to) {
   const auto add = [&](const std::string& flag, auto& value, const std::string& help) {
@@ -49,7 +55,7 @@ std::vector<CLI::Option*> add_training_flags(CLI::App& command, Arguments& to) {
   for (const Kind& kind : kinds())
     kind_help += fmt::format("\n  {:<12} {}", kind.name, kind.summary);
   TrainOptions& options = to.training;
-  const std::vector flags{
+  std::vector flags{
       command.add_option("--kind", options.kind, kind_help)->type_name("KIND"),
       command
           .add_option("--for", options.purpose,
@@ -64,7 +70,7 @@ std::vector<CLI::Option*> add_training_flags(CLI::App& command, Arguments& to) {
       command
           .add_option("--false-alarms-per-day", options.false_alarms_per_day,
                       "A budget that sets the alarm level of a windowed model")
-          ->check(CLI::Range(1e-9, 1e9, ""))
+          ->check(between(1e-9, 1e9))
           ->type_name("RATE"),
       command
           .add_option("--dilute", options.diluted,
@@ -83,7 +89,7 @@ std::vector<CLI::Option*> add_training_flags(CLI::App& command, Arguments& to) {
   for (CLI::Option* flag : flags) flag->group("Training");
   command
       .add_option_function<unsigned>("--threads", set_thread_limit, "By default, one for each core")
-      ->check(CLI::Range(0, 4096, ""))
+      ->check(between(0, 4096))
       ->type_name("N");
   return flags;
 }
@@ -115,7 +121,7 @@ void eval_flags(CLI::App& command, Arguments& to) {
                   "program, else run")
       ->type_name("COLUMN");
   command.add_option("--folds", to.split.folds, "At most this many (default 5)")
-      ->check(CLI::Range(2, 1000, ""))
+      ->check(between(2, 1000))
       ->type_name("N");
   for (CLI::Option* flag : add_training_flags(command, to)) {
     if (flag->get_name() != "--seed") flag->excludes(model);
@@ -124,24 +130,25 @@ void eval_flags(CLI::App& command, Arguments& to) {
 }
 
 void add_target_flags(CLI::App& command, Arguments& to) {
-  CLI::App& group =
-      *command.add_option_group("Target", "-- COMMAND, or one of -p, --cgroup and -a");
-  group.add_option("-p,--pid", to.pid, "A running process, and those that it starts")
-      ->check(CLI::Range(1, INT_MAX, ""))
+  const size_t others = command.get_options().size();
+  command.add_option("-p,--pid", to.pid, "A running process, and those that it starts")
+      ->check(between(1, INT_MAX))
       ->type_name("PID");
-  group.add_option("--cgroup", to.cgroup, "All processes of a cgroup")->type_name("PATH");
-  group.add_flag("-a,--all-cpus", to.all_cpus, "Everything on this host");
-  group
+  command.add_option("--cgroup", to.cgroup, "All processes of a cgroup")->type_name("PATH");
+  command.add_flag("-a,--all-cpus", to.all_cpus, "Everything on this host");
+  command
       .add_option("--duration", to.duration_s,
                   "Stop after this long; by default, when the target ends")
-      ->check(CLI::Range(0.0, 1e9, ""))
+      ->check(between(0.0, 1e9))
       ->type_name("SECONDS");
-  group
+  command
       .add_option("-F,--freq", to.sample_hz,
                   "Timer samples a second (default 250; to record, 1000)")
-      ->check(CLI::Range(0.0, 1e5, ""))
+      ->check(between(0.0, 1e5))
       ->type_name("HZ");
-  group.add_flag("--user-only", to.user_only, "Leave out kernel mode, as an ordinary user must");
+  command.add_flag("--user-only", to.user_only, "Leave out kernel mode, as an ordinary user must");
+  const std::vector<CLI::Option*> all = command.get_options();
+  for (CLI::Option* flag : std::span(all).subspan(others)) flag->group("Target (or -- COMMAND)");
 }
 
 void add_judging_flags(CLI::App& command, Arguments& to) {
@@ -188,7 +195,7 @@ void record_flags(CLI::App& command, Arguments& to) {
       ->type_name("FILE");
   add_events("-e,--events", to.events, "Count these over the whole target, as perf stat does");
   command.add_option("-I,--interval", to.interval_ms, "Between counts (default 100)")
-      ->check(CLI::Range(1.0, 1e7, ""))
+      ->check(between(1.0, 1e7))
       ->type_name("MS");
   CLI::Option* named =
       add_events("--sample-events", to.sample_events,

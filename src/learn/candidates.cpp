@@ -42,6 +42,14 @@ Candidate windowed(const Survey& found, size_t steps, bool overlap, Traits neede
            shape ? shape_recipe(found, needed, false) : levels_recipe(found, needed)}};
 }
 
+/// Empty if there is none.
+std::string_view obstacle_to_whole_runs(const Folds& folds, const Survey& found, Traits needed) {
+  if (folds.dataset.labels_change()) return "labels change within runs";
+  if (folds.cuts_runs) return "a class has only one run";
+  if (found.sample_groups) return "timer samples are judged by windows";
+  return needed.causal && found.typical_steps > 1 ? "it must work while they run" : "";
+}
+
 }  // namespace
 
 std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions& options) {
@@ -49,13 +57,11 @@ std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions
   const Traits needed = find_named(kPurposes, options.purpose, "purpose").needed;
   const bool changing = folds.dataset.labels_change();
   const bool has_steps = found.typical_steps > 1;
-  const bool must_window =
-      changing || folds.cuts_runs || found.sample_groups || (needed.causal && has_steps);
+  const std::string_view obstacle = obstacle_to_whole_runs(folds, found, needed);
+  const bool must_window = !obstacle.empty();
   if (must_window && options.window_steps == 0) {
-    throw Error(
-        "this model cannot judge whole runs: it must work live, or labels change within "
-        "runs, or there are too few runs",
-        "leave out --window");
+    throw Error(fmt::format("this model cannot judge whole runs: {}", obstacle),
+                "leave out --window");
   }
 
   std::vector<Candidate> candidates;

@@ -45,7 +45,9 @@ std::vector<ChannelSum> sum_channels(const Recording& run) {
   return sums;
 }
 
-size_t sample_count(const Recording& run) { return run.row_count() + run.log().samples.size(); }
+size_t sample_count(const Recording& run) {
+  return run.row_count() > 0 ? run.row_count() : run.log().samples.size();
+}
 
 Json number_json(double value) {
   if (is_missing(value)) return nullptr;

@@ -36,7 +36,7 @@ class Shell : public ::testing::Test {
     const std::string folder = std::filesystem::path(TELLTALE_COMMAND).parent_path();
     const std::string command = "cd '" + scratch.path("") + "' && PATH='" + folder +
                                 "':'" TELLTALE_STANDINS "':$PATH && shared='" +
-                                shared_path("").string() + "' && {\n" + script + "\n} >.out 2>.err";
+                                shared_path("").string() + "' && (\n" + script + "\n) >.out 2>.err";
     const int status = std::system(command.c_str());
     return {WEXITSTATUS(status), read(".out"), read(".err")};
   }

@@ -1,0 +1,35 @@
+#include "cli/shell.h"
+
+// The files in tests/data are simulated, and stand for what users have stored: never remake them.
+namespace telltale::testing {
+namespace {
+
+using StoredFormats = Shell;
+
+TEST_F(StoredFormats, ModelsOfFormat1GiveTheScoresThatTheyGaveWhenWritten) {
+  const std::string data = source_path("tests/data");
+  for (const auto& [form, benign, malicious] : {std::tuple{"trees", 0.05227, 0.94803},
+                                                {"linear", 0.02830, 0.96651},
+                                                {"kernel", 0.04565, 0.81824}}) {
+    const auto findings =
+        sh("cd '" + data + "' && telltale scan --json -m format-1-" + form + ".model simulated.csv")
+            .lines();
+    EXPECT_NEAR(findings.at(0)["score"].get<double>(), benign, 1e-4) << form;
+    EXPECT_NEAR(findings.at(1)["score"].get<double>(), malicious, 1e-4) << form;
+  }
+}
+
+TEST_F(StoredFormats, ARecordingOfFormat1ReadsWhole) {
+  const auto run =
+      sh("telltale inspect --json '" + source_path("tests/data/format-1.tt").string() + "'")
+          .json()["runs"][0];
+  EXPECT_EQ(run["samples"], 1);
+  EXPECT_EQ(run["duration_s"], 0.01);
+  EXPECT_EQ(run["channels"]["code.at.flush"]["total"], 0.5);
+  EXPECT_EQ(run["channels"]["code.in_kernel"]["total"], 0.5);
+  EXPECT_EQ(run["channels"]["task-clock"]["total"], 9.5);
+  EXPECT_TRUE(run["channels"]["cycles"]["total"].is_null());
+}
+
+}  // namespace
+}  // namespace telltale::testing

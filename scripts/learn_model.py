@@ -23,11 +23,16 @@ from catalogue import CANNOT_RUN_HERE, ROOT, TELLTALE, Workload, prepare, worklo
 SAMPLE_HZ = 4000
 # Honest programs encrypt and hash too, and these signals cannot tell whose files or whose coins.
 ACTIVITIES = ("encryption", "hashing")
+MODES: dict[str, list[str]] = {"all": [], "user": ["--user-only"]}
 NETWORK = ("scanning", "flooding")
 # With so few malicious programs, a model would learn the arithmetic of their loops by heart.
-NOT_EVIDENCE = ("code.loop.", "code.loads.", "code.at.load", "code.at.fence", "code.syscall.read",
-                "code.syscall.write", "code.syscall.open", "code.syscall.rename",
-                "code.syscall.memory", "code.syscall.other", "code.syscall.wait")
+# Flushes and timers are honest by themselves: only the channels that join them up may convict.
+NOT_EVIDENCE = ("code.loop.", "code.loads.", "code.function.", "code.at.load", "code.at.fence",
+                "code.at.flush", "code.at.timer", "code.reach.flush", "code.reach.timer",
+                "code.reach.clock_call", "code.reach.fenced_timer", "code.reach.timed_load",
+                "code.reach.timed_flush", "code.syscall.read", "code.syscall.write",
+                "code.syscall.open", "code.syscall.rename", "code.syscall.memory",
+                "code.syscall.other", "code.syscall.wait")
 TRAINING = ["--kind", "boosted", "--dilute", "cache-timing",
             "--not-evidence", ",".join(NOT_EVIDENCE)]
 # Its write() calls look like any other program's, so it would teach that writing is flooding.
@@ -57,7 +62,7 @@ def seconds_for(workload: Workload, user_only: bool) -> float:
 def takes_of(workload: Workload, folder: Path, flags: list[str]) -> list[Take]:
     is_activity = workload.label in ACTIVITIES
     takes = []
-    for mode, mode_flags in (("all", []), ("user", ["--user-only"])):
+    for mode, mode_flags in MODES.items():
         seconds = seconds_for(workload, user_only=bool(mode_flags))
         for name, command in workload.commands(folder / "inputs", seconds).items():
             takes.append(Take(folder / f"{name}.{mode}.tt",
@@ -86,7 +91,6 @@ def record(take: Take) -> bool:
 def learn(arguments: argparse.Namespace, folder: Path) -> None:
     # The built-in model never sees the held-out workloads, so that they can measure it.
     chosen = [one for one in workloads()
- 
               if not (arguments.builtin and one.held_out) and one.name != INDISTINGUISHABLE]
     prepare(chosen, folder / "inputs")
     flags = [] if arguments.builtin else ["--pmu"]

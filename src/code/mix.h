@@ -14,6 +14,7 @@ inline constexpr auto kMixChannels = std::to_array<std::string_view>({
     "code.at.timer",
     "code.at.fence",
     "code.at.vdso",
+    "code.at.walk_timer",
     // Shares of the instructions of the innermost loop.
     "code.loop.load",
     "code.loop.store",
@@ -43,6 +44,9 @@ inline constexpr auto kMixChannels = std::to_array<std::string_view>({
     "code.reach.timed_flush",
     "code.reach.timed_load",
     "code.reach.timed_walk",
+    "code.reach.cache_probe",
+    // Whether the sampled function itself takes such a measurement: 0 or 1.
+    "code.function.measures",
     // The system call being made: 0 or 1.
     "code.syscall.connect",
     "code.syscall.socket",

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "code/mix.h"
+
 namespace telltale {
 namespace {
 
@@ -9,6 +11,15 @@ constexpr size_t kMostAddresses = 512;
 constexpr size_t kMostPlaces = 3;
 /// A function with less of the blame than this, beside the first, is not worth naming.
 constexpr double kLeastShareOfFirst = 0.1;
+/// A probe spends most of its time in what it calls: helpers, waits and the clock.
+constexpr double kWeightOfMeasuring = 100;
+
+double weight_of(const live::Code& code) {
+  // A recording may come from a version with other channels.
+  const bool measures =
+      code.mix.size() == kMixChannels.size() && code.mix[mix_channel("code.function.measures")] > 0;
+  return measures ? kWeightOfMeasuring : 1;
+}
 
 }  // namespace
 
@@ -34,7 +45,7 @@ std::vector<Place> Suspects::places(
   for (const auto& [key, suspect] : by_address_) {
     const live::Code& code = *suspect.tick.code;
     Function& function = functions[{suspect.tick.pid, code.site.module, code.function_start}];
-    const double blame = suspect.samples * suspicion(suspect.tick);
+    const double blame = suspect.samples * suspicion(suspect.tick) * weight_of(code);
     function.blame += blame;
     if (blame > function.hottest_blame) function = {function.blame, blame, &suspect};
   }

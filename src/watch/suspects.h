@@ -17,6 +17,7 @@ class Suspects {
 
   /// The functions most to blame, each with its hottest loop. A sample is blamed as far as
   /// `suspicion` says of it alone, so a small malicious loop ranks above the honest work round it.
+  /// The function that takes a measurement ranks above those that it calls.
   std::vector<Place> places(const std::function<double(const live::Tick&)>& suspicion) const;
 
  private:

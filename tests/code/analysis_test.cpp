@@ -10,8 +10,10 @@ namespace telltale::code {
 namespace {
 
 using testing::channels_set;
+using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
+using ::testing::Not;
 
 constexpr Architecture kX86 = Architecture::kX86_64;
 constexpr Architecture kArm = Architecture::kAArch64;
@@ -62,10 +64,11 @@ TEST(Reach, FindsFlushAndReloadEvenAtAGlance) {
       "0f31"     // rdtsc
       "8a0f"     // mov cl, [rdi]
       "*0f01f9"  // rdtscp
-      "ebf1";    // jmp top
+      "75f1"     // jnz top
+      "c3";      // ret
   const Analysis found = analyze(kX86, loop, Effort::kGlance);
-  EXPECT_THAT(reach(found),
-              ElementsAre("flush", "timer", "fenced_timer", "flush_and_timer", "timed_load"));
+  EXPECT_THAT(reach(found), ElementsAre("flush", "timer", "fenced_timer", "flush_and_timer",
+                                        "timed_load", "cache_probe"));
   EXPECT_THAT(channels_set(found.mix, "code.at."), ElementsAre("load"));
   EXPECT_EQ(found.loop, (Range{kStart + 2, kStart + 17}));
 }
@@ -80,8 +83,8 @@ TEST(Reach, FindsFlushAndFlushOnArm) {
                                  "61ffff54"   // b.ne top
                                  "c0035fd6"   // ret
   );
-  EXPECT_THAT(reach(found),
-              ElementsAre("flush", "timer", "fenced_timer", "flush_and_timer", "timed_flush"));
+  EXPECT_THAT(reach(found), ElementsAre("flush", "timer", "fenced_timer", "flush_and_timer",
+                                        "timed_flush", "cache_probe"));
   EXPECT_THAT(channels_set(found.mix, "code.at."), ElementsAre("flush"));
 }
 
@@ -140,6 +143,154 @@ TEST(Reach, IgnoresWhatTheLoopNeverRuns) {
                                  "c3"          // ret
   );
   EXPECT_THAT(reach(found), IsEmpty());
+}
+
+TEST(Probes, ASpinWithADeadlineMeasuresNothing) {
+  const Analysis found = analyze(kX86,
+                                 "0f31"     // top: rdtsc
+                                 "8b0f"     // spin: mov ecx, [rdi]
+                                 "*0faee8"  // lfence
+                                 "0f31"     // rdtsc
+                                 "39c8"     // cmp eax, ecx
+                                 "72f5"     // jb spin
+                                 "ebf1"     // jmp top
+  );
+  EXPECT_THAT(reach(found), ElementsAre("timer", "fenced_timer"));
+}
+
+TEST(Probes, ADeadlineCheckStartsNoMeasurement) {
+  const Analysis found = analyze(kX86,
+                                 "0f31"    // top: rdtsc
+                                 "39f0"    // cmp eax, esi
+                                 "7709"    // ja done
+                                 "0fae3f"  // clflush [rdi]
+                                 "*0f31"   // rdtsc
+                                 "8907"    // mov [rdi], eax
+                                 "ebf1"    // jmp top
+                                 "c3"      // done: ret
+  );
+  EXPECT_THAT(reach(found), Not(Contains("cache_probe")));
+}
+
+TEST(Probes, TimingAWriteAndItsFlushIsPersistence) {
+  const Analysis found = analyze(kX86,
+                                 "0f31"    // top: rdtsc
+                                 "488937"  // mov [rdi], rsi
+                                 "0fae3f"  // clflush [rdi]
+                                 "*0f31"   // rdtsc
+                                 "ffcb"    // dec ebx
+                                 "75f2"    // jnz top
+                                 "c3"      // ret
+  );
+  EXPECT_THAT(reach(found), Not(Contains("cache_probe")));
+}
+
+TEST(Probes, TheStoreOfRdtscpIsNoWrite) {
+  const Analysis found = analyze(kX86,
+                                 "0f01f9"   // top: rdtscp
+                                 "89ce"     // mov esi, ecx
+                                 "8933"     // mov [rbx], esi
+                                 "0fae3f"   // clflush [rdi]
+                                 "*0f01f9"  // rdtscp
+                                 "ebf1"     // jmp top
+  );
+  EXPECT_THAT(reach(found), Contains("cache_probe"));
+}
+
+TEST(Probes, ATimedSearchIsNoWalk) {
+  const Analysis found = analyze(kX86,
+                                 "0f31"     // top: rdtsc
+                                 "397708"   // next: cmp [rdi + 8], esi
+                                 "7408"     // je hit
+                                 "488b3f"   // mov rdi, [rdi]
+                                 "*4885ff"  // test rdi, rdi
+                                 "75f3"     // jnz next
+                                 "0f31"     // hit: rdtsc
+                                 "ebed"     // jmp top
+  );
+  EXPECT_THAT(reach(found), ElementsAre("timer"));
+}
+
+TEST(Probes, ATimedLoadAloneIsNoProbe) {
+  const Analysis found = analyze(kX86,
+                                 "0f31"   // top: rdtsc
+                                 "031f"   // add ebx, [rdi]
+                                 "*0f31"  // rdtsc
+                                 "ebf8"   // jmp top
+  );
+  EXPECT_THAT(reach(found), ElementsAre("timer", "timed_load"));
+}
+
+TEST(Probes, AWalkMakesATimedLoadAProbe) {
+  const Analysis found = analyze(kX86,
+                                 "031e"            // top: add ebx, [rsi]
+                                 "4881c600100000"  // add rsi, 4096
+                                 "ffc9"            // dec ecx
+                                 "75f3"            // jnz top
+                                 "0f31"            // rdtsc
+                                 "031f"            // add ebx, [rdi]
+                                 "*0f31"           // rdtsc
+                                 "ebeb"            // jmp top
+  );
+  EXPECT_THAT(reach(found), Contains("cache_probe"));
+}
+
+TEST(Probes, ACountingThreadCanBeTheTimer) {
+  const Analysis found = analyze(kX86,
+                                 "0fae3f"   // top: clflush [rdi]
+                                 "488b06"   // mov rax, [rsi]
+                                 "0faee8"   // lfence
+                                 "8a0f"     // mov cl, [rdi]
+                                 "*0faee8"  // lfence
+                                 "482b06"   // sub rax, [rsi]
+                                 "ebed"     // jmp top
+  );
+  EXPECT_THAT(reach(found), ElementsAre("flush", "cache_probe"));
+}
+
+TEST(Probes, TheTimerOfAWalkIsMarked) {
+  const Analysis found = analyze(kX86,
+                                 "0f31"    // top: rdtsc
+                                 "488b3f"  // walk: mov rdi, [rdi]
+                                 "ffc9"    // dec ecx
+                                 "75f9"    // jnz walk
+                                 "0f31"    // rdtsc
+                                 "*ebf3"   // jmp top
+  );
+  EXPECT_THAT(channels_set(found.mix, "code.at."), ElementsAre("timer", "walk_timer"));
+  EXPECT_THAT(channels_set(found.mix, "code.function."), ElementsAre("measures"));
+}
+
+TEST(Probes, AnHonestLoopBorrowsNothingFromItsCaller) {
+  const Analysis found = analyze(kX86,
+                                 "0f31"        // top: rdtsc
+                                 "0fae3f"      // clflush [rdi]
+                                 "0f31"        // rdtsc
+                                 "e802000000"  // call work
+                                 "ebf2"        // jmp top
+                                 "0fafc0"      // work: imul eax, eax
+                                 "*ffc9"       // dec ecx
+                                 "75f9"        // jnz work
+                                 "c3"          // ret
+  );
+  EXPECT_THAT(reach(found), IsEmpty());
+}
+
+TEST(Probes, AnEvictingLoopBorrowsButDoesNotMeasure) {
+  const Analysis found = analyze(kX86,
+                                 "0f31"             // top: rdtsc
+                                 "8a1f"             // mov bl, [rdi]
+                                 "0f31"             // rdtsc
+                                 "e802000000"       // call evict
+                                 "ebf3"             // jmp top
+                                 "8a06"             // evict: mov al, [rsi]
+                                 "*4881c600100000"  // add rsi, 4096
+                                 "ffc9"             // dec ecx
+                                 "75f3"             // jnz evict
+                                 "c3"               // ret
+  );
+  EXPECT_THAT(reach(found), Contains("cache_probe"));
+  EXPECT_THAT(channels_set(found.mix, "code.function."), IsEmpty());
 }
 
 TEST(Shares, CountTheInnermostLoop) {

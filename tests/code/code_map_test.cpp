@@ -107,7 +107,7 @@ INSTANTIATE_TEST_SUITE_P(Code, Build, ::testing::Values("O0", "O2", "O0-static",
 TEST_P(Build, AHelperSeesTheLoopThatCallsIt) {
   const auto site = site_at_flush_in("flush_helper");
   EXPECT_THAT(channels_set(site->mix, "code.reach."),
-              ElementsAre("flush", "timer", "flush_and_timer", "timed_load"));
+              ElementsAre("flush", "timer", "flush_and_timer", "timed_load", "cache_probe"));
   EXPECT_EQ(site->function_start, listing(path_, "flush_helper").front().address);
 }
 
@@ -129,7 +129,7 @@ TEST(CodeMap, KnowsTheClockInAStaticProgram) {
   const std::string path = program("O3-static");
   const auto site = map_of(path).site_at(kGone, flush_in(path, "flush_by_clock").mapped_at);
   EXPECT_THAT(channels_set(site->mix, "code.reach."),
-              ElementsAre("flush", "clock_call", "flush_and_timer", "timed_flush"));
+              ElementsAre("flush", "clock_call", "flush_and_timer", "timed_flush", "cache_probe"));
 }
 
 TEST(Locate, GivesTheLineThatInlinedAHelper) {

@@ -4,6 +4,7 @@
 
 #include "code/analysis/boundaries.h"
 #include "code/analysis/channels.h"
+#include "code/analysis/probes.h"
 
 namespace telltale::code {
 namespace {
@@ -87,19 +88,26 @@ std::optional<Analysis> Analyzer::study(CodeView& code, uint64_t address) {
   mark_system_call(disassembler_, graph, node, analysis.mix);
   if (code.in_vdso(address)) return analysis;
 
-  add_reach(code, graph, surroundings, analysis);
-  if (!function->callers) add_callers(code, *function, kCallerLevels, function->callers.emplace());
-  std::ranges::transform(analysis.mix, function->callers->mix, analysis.mix.begin(),
-                         std::ranges::max);
-  analysis.unresolved_calls |= function->callers->unresolved_calls;
+  const Trace trace = add_reach(code, graph, surroundings, analysis);
+  if (!surroundings.in_loop || may_serve_probe(trace)) {
+    if (!function->callers) {
+      add_callers(code, *function, kCallerLevels, function->callers.emplace());
+      function->callers->mix[mix_channel("code.function.measures")] = 0;
+    }
+    std::ranges::transform(analysis.mix, function->callers->mix, analysis.mix.begin(),
+                           std::ranges::max);
+    analysis.unresolved_calls |= function->callers->unresolved_calls;
+  }
+  mark_walk_timer(analysis.mix);
   return analysis;
 }
 
-void Analyzer::add_reach(CodeView& code, const FlowGraph& graph, const Surroundings& surroundings,
-                         Analysis& out) {
-  const Trace trace = tracer_.trace(code, graph, surroundings.reach, work_limit_);
+Trace Analyzer::add_reach(CodeView& code, const FlowGraph& graph, const Surroundings& surroundings,
+                          Analysis& out) {
+  Trace trace = tracer_.trace(code, graph, surroundings.reach, work_limit_);
   mark_reach(trace, out.mix);
-  out.unresolved_calls |= std::ranges::count(trace, Step::kUnresolved) != 0;
+  out.unresolved_calls |= has(trace, Step::Kind::kUnresolved);
+  return trace;
 }
 
 std::shared_ptr<Analyzer::Function> Analyzer::function_round(CodeView& code, uint64_t address) {

@@ -49,8 +49,8 @@ class Analyzer {
   std::optional<Analysis> glance(CodeView& code, uint64_t address);
   std::optional<Analysis> study(CodeView& code, uint64_t address);
   std::shared_ptr<Function> function_round(CodeView& code, uint64_t address);
-  void add_reach(CodeView& code, const FlowGraph& graph, const Surroundings& surroundings,
-                 Analysis& out);
+  Trace add_reach(CodeView& code, const FlowGraph& graph, const Surroundings& surroundings,
+                  Analysis& out);
   void add_callers(CodeView& code, const Function& callee, int levels, Analysis& out);
 
   Disassembler disassembler_;

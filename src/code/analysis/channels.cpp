@@ -1,20 +1,17 @@
 #include "code/analysis/channels.h"
 
 #include <algorithm>
-#include <span>
 
 #include "code/analysis/load_patterns.h"
+#include "code/analysis/probes.h"
 #include "code/analysis/system_call_number.h"
 #include "code/decode/system_calls.h"
 
 namespace telltale::code {
 namespace {
 
-using Steps = std::span<const Step>;
+using Kind = Step::Kind;
 
-// Generous enough for unoptimised code that goes through helpers.
-constexpr size_t kLongestTimedLoad = 80;
-constexpr size_t kLongestTimed = 128;
 constexpr size_t kFenceSteps = 12;
 constexpr FlowGraph::Node kStepsAfterSystemCall = 2;
 
@@ -52,40 +49,13 @@ std::optional<size_t> share_channel(Op op) {
   }
 }
 
-bool has(Steps steps, Step step) { return std::ranges::find(steps, step) != steps.end(); }
-
-/// Judges what lies between two readings of the same kind of time.
-void mark_timed(Steps timed, Mix& mix) {
-  if (timed.size() > kLongestTimed || has(timed, Step::kOpaque) || has(timed, Step::kUnresolved)) {
-    return;
-  }
-  const bool flushes = has(timed, Step::kFlush);
-  if (flushes) mix[mix_channel("code.reach.timed_flush")] = 1;
-  if (has(timed, Step::kLoopBack)) {
-    if (has(timed, Step::kLoad)) mix[mix_channel("code.reach.timed_walk")] = 1;
-    return;
-  }
-  // A global that is written back is an accumulator, and one beside a flush says what to flush.
-  const bool probes_global =
-      has(timed, Step::kGlobalLoad) && !has(timed, Step::kGlobalStore) && !flushes;
-  if (timed.size() <= kLongestTimedLoad && (has(timed, Step::kLoad) || probes_global)) {
-    mix[mix_channel("code.reach.timed_load")] = 1;
-  }
-}
-
-/// Marks `channel` and what is timed, if the trace has this way of reading the time.
-void mark_readings(Steps trace, Step reading, size_t channel, Mix& mix) {
-  std::optional<size_t> last;
+bool has_fenced_reading(Steps trace) {
   for (size_t at = 0; at < trace.size(); ++at) {
-    if (trace[at] != reading) continue;
-    mix[channel] = 1;
+    if (!trace[at].reads_time()) continue;
     const Range near = Range::around(at, kFenceSteps, kFenceSteps).within({0, trace.size()});
-    if (has(trace.subspan(near.start, near.size()), Step::kFence)) {
-      mix[mix_channel("code.reach.fenced_timer")] = 1;
-    }
-    if (last) mark_timed(trace.subspan(*last + 1, at - *last - 1), mix);
-    last = at;
+    if (has(trace.subspan(near.start, near.size()), Kind::kFence)) return true;
   }
+  return false;
 }
 
 }  // namespace
@@ -117,13 +87,30 @@ void measure_body(const FlowGraph& graph, const Surroundings& surroundings, Mix&
 }
 
 void mark_reach(const Trace& trace, Mix& mix) {
-  mark_readings(trace, Step::kTimer, mix_channel("code.reach.timer"), mix);
-  mark_readings(trace, Step::kClock, mix_channel("code.reach.clock_call"), mix);
-  if (!has(trace, Step::kFlush)) return;
-  mix[mix_channel("code.reach.flush")] = 1;
-  if (has(trace, Step::kTimer) || has(trace, Step::kClock)) {
-    mix[mix_channel("code.reach.flush_and_timer")] = 1;
-  }
+  const auto mark = [&](size_t channel, bool found) {
+    if (found) mix[channel] = 1;
+  };
+  const bool flushes = has(trace, Kind::kFlush);
+  const bool reads_time = std::ranges::any_of(trace, &Step::reads_time);
+  if (!flushes && !reads_time) return;
+  mark(mix_channel("code.reach.flush"), flushes);
+  mark(mix_channel("code.reach.timer"), has(trace, Kind::kTimer));
+  mark(mix_channel("code.reach.clock_call"), has(trace, Kind::kClock));
+  mark(mix_channel("code.reach.fenced_timer"), has_fenced_reading(trace));
+  mark(mix_channel("code.reach.flush_and_timer"), flushes && reads_time);
+
+  const Probes probes = find_probes(trace);
+  mark(mix_channel("code.reach.timed_flush"), probes.timed_flush);
+  mark(mix_channel("code.reach.timed_load"), probes.timed_load);
+  mark(mix_channel("code.reach.timed_walk"), probes.timed_walk);
+  mark(mix_channel("code.reach.cache_probe"), probes.cache_probe);
+  mark(mix_channel("code.function.measures"), probes.outside_callees);
+}
+
+void mark_walk_timer(Mix& mix) {
+  const float at_reading =
+      std::max(mix[mix_channel("code.at.timer")], mix[mix_channel("code.at.fence")]);
+  mix[mix_channel("code.at.walk_timer")] = at_reading * mix[mix_channel("code.reach.timed_walk")];
 }
 
 void mark_system_call(const Disassembler& disassembler, const FlowGraph& graph,

@@ -13,8 +13,11 @@ namespace telltale::code {
 void mark_last_instruction(const Instruction& instruction, Mix& mix);
 /// "code.loop." and "code.loads.".
 void measure_body(const FlowGraph& graph, const Surroundings& surroundings, Mix& mix);
-/// "code.reach.". It only ever sets channels, so that several traces can add up.
+/// "code.reach." and "code.function.". It only ever sets channels, so that several traces can add
+/// up.
 void mark_reach(const Trace& trace, Mix& mix);
+/// "code.at.walk_timer", once the others are known.
+void mark_walk_timer(Mix& mix);
 /// "code.syscall.", if `node` is at or just after a system call.
 void mark_system_call(const Disassembler& disassembler, const FlowGraph& graph,
                       FlowGraph::Node node, Mix& mix);

@@ -12,9 +12,11 @@ namespace {
 using Origins = uint64_t;
 constexpr Origins kByte = Origins{1} << 63;
 constexpr Origins kStride = Origins{1} << 62;
+constexpr Origins kLoads = kStride - 1;
 constexpr int kTrackedLoads = 62;
 
 constexpr int64_t kCacheLineBytes = 64;
+constexpr int64_t kUnrolledStrideBytes = 512;
 constexpr int kCacheLineShift = 6;
 /// A longer loop that advances by a cache line is unrolled, and skips nothing.
 constexpr size_t kLongestWalk = 96;
@@ -31,6 +33,18 @@ bool makes_byte(const Instruction& instruction) {
   return instruction.extracts_byte ||
          (instruction.op == Op::kAnd && instruction.immediate == 0xff) ||
          (instruction.op == Op::kShiftRight && instruction.immediate == 24);
+}
+
+/// More than the sum or comparison with which a probe keeps its loads alive.
+bool is_work(const Instruction& instruction) {
+  const Op op = instruction.op;
+  return instruction.vector || (op == Op::kMultiply && !instruction.has_immediate) ||
+         op == Op::kFloat || op == Op::kRotate;
+}
+
+bool are_far_apart(const Instruction& one, const Instruction& other) {
+  const int64_t distance = int64_t{one.displacement} - other.displacement;
+  return distance != 0 && distance % kUnrolledStrideBytes == 0;
 }
 
 class ValueTracker {
@@ -95,6 +109,43 @@ LoadPatterns load_patterns(const FlowGraph& graph, const Surroundings& surroundi
   }
   const auto total = static_cast<float>(std::max(loads, 1));
   return {counts.table_lookup / total, counts.pointer_chase / total, counts.large_stride / total};
+}
+
+LoadUses load_uses(Steps steps, bool in_loop) {
+  ValueTracker values;
+  LoadUses uses;
+  Origins moved = 0;
+  Origins looked_at = 0;
+  for (int round = in_loop ? 2 : 1; round > 0; --round) {
+    uses = {};
+    const Instruction* last_load = nullptr;
+    for (const Step& step : steps) {
+      const Instruction& instruction = step.instruction;
+      const Origins address = values.of(instruction.addresses_with);
+      const Origins operands = values.of(instruction.reads);
+      looked_at |= address | operands;
+      uses.worked_on |= (operands & kLoads) != 0 && is_work(instruction);
+      Origins load = 0;
+      if (instruction.loads_data()) {
+        const bool computed = instruction.memory == Memory::kComputed;
+        const bool moves = instruction.op == Op::kMove;
+        if (is_work(instruction) || (moves && instruction.writes == 0)) {
+          uses.worked_on |= computed;  // A global is then a constant.
+        } else {
+          load = Origins{1} << ((uses.computed + uses.global) % kTrackedLoads);
+          ++(computed ? uses.computed : uses.global);
+          if (computed && moves) moved |= load;
+          uses.scattered += (in_loop && (address & kStride) != 0) ||
+                            ((address & moved) != 0 && (address & kByte) == 0) ||
+                            (last_load != nullptr && are_far_apart(instruction, *last_load));
+          last_load = &instruction;
+        }
+      }
+      values.execute(instruction, load);
+    }
+  }
+  uses.discarded = std::popcount(moved & ~looked_at);
+  return uses;
 }
 
 }  // namespace telltale::code

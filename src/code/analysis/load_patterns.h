@@ -2,6 +2,7 @@
 
 #include "code/analysis/flow_graph.h"
 #include "code/analysis/surroundings.h"
+#include "code/analysis/trace.h"
 
 namespace telltale::code {
 
@@ -14,5 +15,16 @@ struct LoadPatterns {
 
 /// Follows values through registers and local variables, so that -O0 reads like -O3.
 LoadPatterns load_patterns(const FlowGraph& graph, const Surroundings& surroundings);
+
+/// What some steps load, and what becomes of it.
+struct LoadUses {
+  int computed = 0;  ///< Scalar loads from computed addresses.
+  int global = 0;
+  int scattered = 0;       ///< Far from the one before, or from an address that was itself loaded.
+  int discarded = 0;       ///< From computed addresses, and never looked at.
+  bool worked_on = false;  ///< A loaded value goes into real arithmetic, or a vector.
+};
+
+LoadUses load_uses(Steps steps, bool in_loop);
 
 }  // namespace telltale::code

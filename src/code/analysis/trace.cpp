@@ -1,6 +1,7 @@
 #include "code/analysis/trace.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "code/analysis/boundaries.h"
 #include "code/analysis/system_call_number.h"
@@ -16,20 +17,54 @@ constexpr uint64_t kLargestCalleeBytes = 768;
 constexpr size_t kLongestCalleeTrace = 384;
 constexpr size_t kCacheEntryBytes = 160;
 
-Step step_of(const Instruction& instruction) {
-  if (instruction.op == Op::kFlush) return Step::kFlush;
-  if (instruction.op == Op::kFence) return Step::kFence;
-  if (instruction.op == Op::kTimer) return Step::kTimer;
-  if (instruction.is_branch_or_jump() && instruction.target != 0 &&
-      instruction.target <= instruction.address) {
-    return Step::kLoopBack;
+/// Keeps the local variables of a callee apart from its caller's.
+constexpr int32_t kFrameBytes = 168;
+constexpr int32_t kLargestFrame = 1 << 24;
+
+using Kind = Step::Kind;
+using Node = FlowGraph::Node;
+
+/// A call that is not written out. Its result is in the first register on every architecture.
+Trace summary(Kind kind) { return {Step{.instruction = {.writes = 1}, .kind = kind}}; }
+
+/// Follows what a timer instruction gives besides the time. The intrinsic for `rdtscp` stores that
+/// through a pointer, which is none of the program's work.
+class TimerResult {
+ public:
+  bool is_stored_by(const Instruction& instruction) {
+    const bool copies = instruction.op == Op::kMove && (instruction.reads & holders_) != 0;
+    if (instruction.op == Op::kTimer) {
+      holders_ = instruction.writes;
+    } else {
+      holders_ = copies ? holders_ | instruction.writes : holders_ & ~instruction.writes;
+    }
+    return copies && instruction.stores;
   }
-  if (instruction.vector) return Step::kOther;
-  if (instruction.memory == Memory::kComputed && instruction.loads) return Step::kLoad;
-  if (instruction.memory == Memory::kGlobal) {
-    return instruction.stores ? Step::kGlobalStore : Step::kGlobalLoad;
+
+ private:
+  Registers holders_ = 0;
+};
+
+/// `starts` has the first step of each node, and then the trace's size.
+void link(const FlowGraph& graph, std::span<const Node> nodes, std::span<const int32_t> starts,
+          Trace& trace) {
+  const auto address_of = [&](Node node) { return graph[node].address; };
+  for (size_t index = 0; index < nodes.size(); ++index) {
+    const Instruction& instruction = graph[nodes[index]];
+    const int32_t at = starts[index + 1] - 1;
+    Step& step = trace[at];
+    step.falls_through = instruction.falls_through() && index + 1 < nodes.size() &&
+                         address_of(nodes[index + 1]) == instruction.end();
+    if (instruction.op == Op::kReturn || graph.leaves(nodes[index])) {
+      step.jump = starts.back() - at;
+    } else if (instruction.is_branch_or_jump()) {
+      const auto target = std::ranges::lower_bound(nodes, instruction.target, {}, address_of);
+      const bool inside = target != nodes.end() && address_of(*target) == instruction.target;
+      if (inside) step.jump = starts[target - nodes.begin()] - at;
+      step.exits =
+          !step.in_callee && instruction.op == Op::kBranch && !(inside && step.falls_through);
+    }
   }
-  return Step::kOther;
 }
 
 /// The jump of a linker's stub, which may stand behind a landing pad.
@@ -46,31 +81,58 @@ std::optional<Instruction> stub_jump(Disassembler& disassembler, const Excerpt& 
 
 Trace Tracer::trace(CodeView& code, const FlowGraph& graph, std::span<const FlowGraph::Node> nodes,
                     uint64_t work_limit) {
+  return write_out({code, work_limit}, graph, nodes, 0);
+}
+
+Trace Tracer::write_out(const Job& job, const FlowGraph& graph, std::span<const Node> nodes,
+                        int depth) {
   Trace out;
   out.reserve(nodes.size());
-  for (const FlowGraph::Node node : nodes) append({code, work_limit}, graph, node, 0, out);
+  std::vector<int32_t> starts;
+  starts.reserve(nodes.size() + 1);
+  TimerResult timer_result;
+  for (const Node node : nodes) {
+    starts.push_back(static_cast<int32_t>(out.size()));
+    Step step{.instruction = graph[node], .kind = kind_of(graph, node), .in_callee = depth > 0};
+    // A call that ends a function reports a failure, such as a smashed stack.
+    const bool calls = step.instruction.op == Op::kCall && node + 1 < graph.size();
+    if (calls || graph.leaves(node)) {
+      const Trace callee = follow(job, step.instruction, depth + 1);
+      out.insert(out.end(), callee.begin(), callee.end());
+    }
+    if (timer_result.is_stored_by(step.instruction)) step.kind = Kind::kOther;
+    step.instruction.stack_slot = step.instruction.stack_slot % kLargestFrame + depth * kFrameBytes;
+    out.push_back(step);
+  }
+  starts.push_back(static_cast<int32_t>(out.size()));
+  link(graph, nodes, starts, out);
   return out;
 }
 
-void Tracer::append(const Job& job, const FlowGraph& graph, FlowGraph::Node node, int depth,
-                    Trace& out) {
+Kind Tracer::kind_of(const FlowGraph& graph, Node node) const {
   const Instruction& instruction = graph[node];
-  if (instruction.op == Op::kCall || graph.leaves(node)) {
-    const Trace callee = follow(job, instruction, depth + 1);
-    out.insert(out.end(), callee.begin(), callee.end());
-  } else if (instruction.op == Op::kSystemCall) {
-    out.push_back(is_clock_system_call(graph, node) ? Step::kClock : Step::kOpaque);
-  } else {
-    out.push_back(step_of(instruction));
+  switch (instruction.op) {
+    case Op::kFlush:
+      return Kind::kFlush;
+    case Op::kFence:
+      return Kind::kFence;
+    case Op::kTimer:
+      return Kind::kTimer;
+    case Op::kSystemCall:
+      return is_clock_system_call(graph, node) ? Kind::kClock : Kind::kOpaque;
+    default:
+      return instruction.stores && instruction.memory == Memory::kComputed ? Kind::kStore
+                                                                           : Kind::kOther;
   }
 }
 
 Trace Tracer::follow(const Job& job, const Instruction& call, int depth) {
-  if (depth > kDeepestCall || disassembler_.decoded() >= job.work_limit) return {Step::kOpaque};
+  if (depth > kDeepestCall || disassembler_.decoded() >= job.work_limit)
+    return summary(Kind::kOpaque);
   const auto target = call.pointer != 0 ? job.code.pointer_at(call.pointer) : call.target;
-  if (!target) return {Step::kUnresolved};
-  if (*target == 0) return {Step::kOpaque};
-  if (job.code.in_vdso(*target)) return {Step::kClock};
+  if (!target) return summary(Kind::kUnresolved);
+  if (*target == 0) return summary(Kind::kOpaque);
+  if (job.code.in_vdso(*target)) return summary(Kind::kClock);
 
   const auto version = job.code.version_at(*target);
   if (!version) return trace_callee(job, call, *target, depth);
@@ -78,7 +140,7 @@ Trace Tracer::follow(const Job& job, const Instruction& call, int depth) {
   if (const Trace* known = callees_.find(key)) return *known;
   Trace callee = trace_callee(job, call, *target, depth);
   const bool cut_short = disassembler_.decoded() >= job.work_limit;
-  if (!cut_short) callees_.put(key, callee, kCacheEntryBytes + callee.size());
+  if (!cut_short) callees_.put(key, callee, kCacheEntryBytes + callee.size() * sizeof(Step));
   return callee;
 }
 
@@ -90,18 +152,25 @@ Trace Tracer::trace_callee(const Job& job, const Instruction& call, uint64_t sta
   }
   const auto known = job.code.function_at(start);
   const Range function = known ? *known : guess_function(disassembler_, code, start, start);
-  if (function.end - start >= kLargestCalleeBytes) return {Step::kOpaque};
+  if (function.end - start >= kLargestCalleeBytes) return summary(Kind::kOpaque);
   code.bytes.resize(code.range().within(function).size());
   const FlowGraph graph(disassembler_, code, {start}, kLargestCallee);
-  if (graph.size() == 0 || graph.truncated()) return {Step::kOpaque};
+  if (graph.size() == 0 || graph.truncated()) return summary(Kind::kOpaque);
 
-  Trace out;
-  for (FlowGraph::Node node = 0; node < graph.size(); ++node) {
-    // The C library reaches the vdso through a register, but shows its purpose in its fallback.
-    if (is_clock_system_call(graph, node)) return {Step::kClock};
-    append(job, graph, node, depth, out);
+  std::vector<Node> nodes(graph.size());
+  std::iota(nodes.begin(), nodes.end(), 0);
+  // The C library reaches the vdso through a register, but shows its purpose in its fallback.
+  if (std::ranges::any_of(nodes, [&](Node node) { return is_clock_system_call(graph, node); })) {
+    return summary(Kind::kClock);
   }
-  return out.size() <= kLongestCalleeTrace ? out : Trace{Step::kOpaque};
+  Trace out = write_out(job, graph, nodes, depth);
+  // Nothing is timed across such a call, so only a flush or a reading makes it worth its room.
+  const bool opaque =
+      has(out, Kind::kOpaque) && std::ranges::none_of(out, [](const Step& step) {
+        return step.reads_time() || step.kind == Kind::kFlush || step.kind == Kind::kUnresolved;
+      });
+  if (opaque || out.size() > kLongestCalleeTrace) return summary(Kind::kOpaque);
+  return out;
 }
 
 bool Tracer::is_clock_system_call(const FlowGraph& graph, FlowGraph::Node node) const {

@@ -50,8 +50,9 @@ struct Instruction {
   uint64_t target = 0;   ///< Of a direct branch, jump or call; else 0.
   uint64_t pointer = 0;  ///< The fixed address from which a jump or call loads its target; else 0.
   int32_t immediate = 0;
-  int32_t stack_slot = 0;  ///< Tells local variables apart.
-  Registers reads = 0;     ///< For their values.
+  int32_t stack_slot = 0;    ///< Tells local variables apart.
+  int32_t displacement = 0;  ///< Of any other memory operand, on x86.
+  Registers reads = 0;       ///< For their values.
   Registers addresses_with = 0;
   Registers writes = 0;
   uint8_t length = 0;

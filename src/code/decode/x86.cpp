@@ -43,6 +43,7 @@ constexpr uint8_t kCallOpcode = 0xe8;
 constexpr size_t kCallLength = 5;
 constexpr int32_t kSystemCallInterrupt = 0x80;
 constexpr Registers kAx = 1 << 0;
+constexpr Registers kCx = 1 << 1;
 constexpr Registers kSp = 1 << 4;
 constexpr Registers kBp = 1 << 5;
 
@@ -160,6 +161,8 @@ class X86Decoder final : public Decoder {
       out.stack_slot = displacement;
     } else {
       out.memory = used == 0 ? Memory::kGlobal : Memory::kComputed;
+      const uint64_t origin = memory.base == ZYDIS_REGISTER_RIP ? out.end() : 0;
+      out.displacement = static_cast<int32_t>(origin + displacement);
     }
   }
 
@@ -168,6 +171,7 @@ class X86Decoder final : public Decoder {
     if (raw.mnemonic == ZYDIS_MNEMONIC_INT && !wide_ && out.immediate == kSystemCallInterrupt) {
       out.op = Op::kSystemCall;
     }
+    if (raw.mnemonic == ZYDIS_MNEMONIC_RDTSCP) out.writes = kCx;
     if (operands.size() < 2) return;
     const ZydisDecodedOperand& left = operands[operands.size() - 2];
     const ZydisDecodedOperand& right = operands.back();

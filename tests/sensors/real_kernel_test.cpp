@@ -28,7 +28,8 @@ using ::testing::Field;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-constexpr uid_t kNobody = 65534;
+/// Debian assigns this id to no one, so no other process shares its allowance of locked memory.
+constexpr uid_t kUnusedUser = 65'432;
 constexpr char kBusyShell[] = "while :; do :; done";
 
 template <typename Condition>
@@ -154,7 +155,7 @@ TEST_F(RealKernel, WorksForAnOrdinaryUser) {
   }
   const auto as_nobody = [this] {
     // With no locked memory of its own, it must fit in perf_event_mlock_kb.
-    if (!kernel.set_limit(RLIMIT_MEMLOCK, {0, 0}) || ::setuid(kNobody) != 0) ::_exit(2);
+    if (!kernel.set_limit(RLIMIT_MEMLOCK, {0, 0}) || ::setuid(kUnusedUser) != 0) ::_exit(2);
     ::prctl(PR_SET_DUMPABLE, 1);  // As after an exec.
     ::setenv("PATH", "/usr/bin:/bin", 1);
     watch_a_shell(false);

@@ -19,7 +19,9 @@ float to_feature(double value) { return static_cast<float>(std::clamp(value, -1e
 
 /// The steps of `window` that lie in the node's part of the run.
 Window phase_of(const Node& node, size_t run_steps, Window window) {
-  const auto edge = [&](double share) { return static_cast<size_t>(share * run_steps + 0.5); };
+  const auto edge = [&](double share) {
+    return static_cast<size_t>(std::lround(share * run_steps));
+  };
   const size_t begin = std::min(edge(node.from), run_steps - 1);
   const size_t end = std::max(edge(node.to), begin + 1);
   return {std::clamp(begin, window.begin, window.end), std::clamp(end, window.begin, window.end)};

@@ -23,7 +23,7 @@ struct Input {
   std::string channel;
   View view = View::kCount;
 
-  auto operator<=>(const Input&) const = default;
+  auto operator<=>(const Input&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 using NodeId = uint32_t;
@@ -35,7 +35,7 @@ struct Node {
   double from = 0;     ///< The share, for `kQuantile`; with `to`, the part of the run for `kPhase`.
   double to = 0;
 
-  auto operator<=>(const Node&) const = default;
+  auto operator<=>(const Node&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 /// Expressions that turn channels into features. A node follows its arguments, and the same

@@ -54,6 +54,9 @@ class Take:
 def seconds_for(workload: Workload, user_only: bool) -> float:
     if workload.source == "package":
         return 1.5
+    # Making files takes the first part of a run, and a program that yields gets little time.
+    if workload.label in ACTIVITIES or workload.name.endswith("yield"):
+        return 0.5
     # In user mode alone, a program that lives in system calls gives few samples.
     in_kernel = workload.label in NETWORK or workload.name.startswith(("request", "transfer"))
     return 2.0 if user_only and in_kernel else 0.15

@@ -11,14 +11,18 @@ constexpr size_t kMostAddresses = 512;
 constexpr size_t kMostPlaces = 3;
 /// A function with less of the blame than this, beside the first, is not worth naming.
 constexpr double kLeastShareOfFirst = 0.1;
-/// A probe spends most of its time in what it calls: helpers, waits and the clock.
-constexpr double kWeightOfMeasuring = 100;
+/// A probe spends most of its time in what it calls: helpers, and beyond them waits and the clock.
+constexpr double kWeightOfMeasuring = 3000;
+constexpr double kWeightOfHelping = 30;
 
-double weight_of(const live::Code& code) {
-  // A recording may come from a version with other channels.
-  const bool measures =
-      code.mix.size() == kMixChannels.size() && code.mix[mix_channel("code.function.measures")] > 0;
-  return measures ? kWeightOfMeasuring : 1;
+/// A recording may come from a version with other channels.
+bool shows(const live::Code& code, size_t channel) {
+  return code.mix.size() == kMixChannels.size() && code.mix[channel] > 0;
+}
+
+bool is_in_probe(const live::Code& code) {
+  return shows(code, mix_channel("code.reach.cache_probe")) ||
+         shows(code, mix_channel("code.reach.timed_walk"));
 }
 
 }  // namespace
@@ -42,10 +46,21 @@ std::vector<Place> Suspects::places(
     const Suspect* hottest = nullptr;
   };
   std::map<std::tuple<int32_t, std::string_view, uint64_t>, Function> functions;
+  // A timed walk is suspicious only at its timer, which may be in another function.
+  std::map<int32_t, double> suspicion_of_probe;
+  for (const auto& [key, suspect] : by_address_) {
+    if (!is_in_probe(*suspect.tick.code)) continue;
+    double& most = suspicion_of_probe[suspect.tick.pid];
+    most = std::max(most, suspicion(suspect.tick));
+  }
   for (const auto& [key, suspect] : by_address_) {
     const live::Code& code = *suspect.tick.code;
     Function& function = functions[{suspect.tick.pid, code.site.module, code.function_start}];
-    const double blame = suspect.samples * suspicion(suspect.tick) * weight_of(code);
+    const double weight =
+        shows(code, mix_channel("code.function.measures")) ? kWeightOfMeasuring : kWeightOfHelping;
+    const double blame =
+        suspect.samples * (is_in_probe(code) ? weight * suspicion_of_probe[suspect.tick.pid]
+                                             : suspicion(suspect.tick));
     function.blame += blame;
     if (blame > function.hottest_blame) function = {function.blame, blame, &suspect};
   }

@@ -293,6 +293,55 @@ TEST(Probes, AnEvictingLoopBorrowsButDoesNotMeasure) {
   EXPECT_THAT(channels_set(found.mix, "code.function."), IsEmpty());
 }
 
+TEST(Probes, AnErrorCheckInATimerIsNoBranch) {
+  const Analysis found = analyze(kX86,
+                                 "e80c000000"   // top: call tick
+                                 "8a1f"         // mov bl, [rdi]
+                                 "*e805000000"  // call tick
+                                 "ffcd"         // dec ebp
+                                 "75f0"         // jnz top
+                                 "c3"           // ret
+                                 "0f31"         // tick: rdtsc
+                                 "85f6"         // test esi, esi
+                                 "7501"         // jnz fail
+                                 "c3"           // ret
+                                 "0f05"         // fail: syscall
+                                 "0f0b"         // ud2
+  );
+  EXPECT_THAT(reach(found), Contains("cache_probe"));
+}
+
+TEST(Probes, AClockCallMayHaveItsStatusChecked) {
+  const Analysis found = analyze(kX86,
+                                 "ff1500010000"   // top: call [rip + 256]
+                                 "85c0"           // test eax, eax
+                                 "750d"           // jnz done
+                                 "0fae3f"         // clflush [rdi]
+                                 "*ff1500010000"  // call [rip + 256]
+                                 "ffcd"           // dec ebp
+                                 "75e9"           // jnz top
+                                 "c3"             // done: ret
+  );
+  EXPECT_THAT(reach(found), Contains("cache_probe"));
+}
+
+TEST(Probes, TheStackProtectorHidesNothing) {
+  const Analysis found = analyze(kX86,
+                                 "e80c000000"          // top: call tick
+                                 "8a1f"                // mov bl, [rdi]
+                                 "*e805000000"         // call tick
+                                 "ffcd"                // dec ebp
+                                 "75f0"                // jnz top
+                                 "c3"                  // ret
+                                 "0f31"                // tick: rdtsc
+                                 "64482b342528000000"  // sub rsi, fs:0x28
+                                 "7402"                // jz fine
+                                 "ffd3"                // call rbx
+                                 "c3"                  // fine: ret
+  );
+  EXPECT_THAT(reach(found), Contains("cache_probe"));
+}
+
 TEST(Shares, CountTheInnermostLoop) {
   const Analysis found = analyze(kX86,
                                  "0fafc3"         // outer: imul eax, ebx

@@ -1,6 +1,7 @@
 #include "code/analysis/analyzer.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "code/analysis/boundaries.h"
 #include "code/analysis/channels.h"
@@ -90,10 +91,7 @@ std::optional<Analysis> Analyzer::study(CodeView& code, uint64_t address) {
 
   const Trace trace = add_reach(code, graph, surroundings, analysis);
   if (!surroundings.in_loop || may_serve_probe(trace)) {
-    if (!function->callers) {
-      add_callers(code, *function, kCallerLevels, function->callers.emplace());
-      function->callers->mix[mix_channel("code.function.measures")] = 0;
-    }
+    if (!function->callers) function->callers = lent_by_callers(code, *function);
     std::ranges::transform(analysis.mix, function->callers->mix, analysis.mix.begin(),
                            std::ranges::max);
     analysis.unresolved_calls |= function->callers->unresolved_calls;
@@ -134,6 +132,21 @@ std::shared_ptr<Analyzer::Function> Analyzer::function_round(CodeView& code, uin
       FlowGraph(disassembler_, excerpt, {address, range->start}, kStudyInstructions, run_up)});
   if (version) functions_.put(key, function);
   return function;
+}
+
+Analysis Analyzer::lent_by_callers(CodeView& code, const Function& callee) {
+  Analysis lent;
+  add_callers(code, callee, kCallerLevels, lent);
+  bool measures = false;
+  if (lent.mix[mix_channel("code.reach.cache_probe")] > 0 ||
+      lent.mix[mix_channel("code.reach.timed_walk")] > 0) {
+    // The readings round a timed loop are out of that loop's own reach.
+    std::vector<Node> nodes(callee.graph.size());
+    std::iota(nodes.begin(), nodes.end(), 0);
+    measures = find_probes(tracer_.trace(code, callee.graph, nodes, work_limit_)).outside_callees;
+  }
+  lent.mix[mix_channel("code.function.measures")] = measures;
+  return lent;
 }
 
 /// A sample does not say who called. But the loop that drives a small helper is nearly always in

@@ -51,6 +51,7 @@ class Analyzer {
   std::shared_ptr<Function> function_round(CodeView& code, uint64_t address);
   Trace add_reach(CodeView& code, const FlowGraph& graph, const Surroundings& surroundings,
                   Analysis& out);
+  Analysis lent_by_callers(CodeView& code, const Function& callee);
   void add_callers(CodeView& code, const Function& callee, int levels, Analysis& out);
 
   Disassembler disassembler_;

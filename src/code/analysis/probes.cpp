@@ -21,6 +21,7 @@ constexpr int kMostLoadsOfOneAccess = 4;
 constexpr int kFewestUnrolledLoads = 4;
 
 bool is_branch(const Step& step) { return step.instruction.op == Op::kBranch; }
+bool jumps_back(const Step& step) { return step.jump < 0; }
 bool loads(const Step& step) { return step.instruction.loads_data(); }
 bool stores(const Step& step) { return step.instruction.stores_data(); }
 bool is_unknown(const Step& step) {
@@ -56,9 +57,40 @@ struct Interval {
   size_t start = 0;
   std::vector<size_t> steps;  ///< Depth first, which is the order in which straight code runs.
   std::vector<size_t> ends;
+  ptrdiff_t forks = 0;  ///< Branches of which both arms lead to an end.
 
   bool repeats() const { return std::ranges::count(ends, start) != 0; }
 };
+
+/// Drops the steps that lead to no reading: the handling of errors, such as a smashed stack.
+void drop_dead_ends(Steps trace, Interval& interval) {
+  std::vector<bool> live(trace.size() + 1);
+  for (const size_t end : interval.ends) live[end] = true;
+  const auto live_arms = [&](size_t at) {
+    return (trace[at].falls_through && live[at + 1] ? 1 : 0) +
+           (trace[at].jump != 0 && live[at + trace[at].jump] ? 1 : 0);
+  };
+  for (bool grew = true; grew;) {
+    grew = false;
+    for (size_t index = interval.steps.size(); index-- > 0;) {
+      const size_t at = interval.steps[index];
+      if (live[at] || live_arms(at) == 0) continue;
+      live[at] = true;
+      grew = true;
+    }
+  }
+  std::erase_if(interval.steps, [&](size_t at) { return !live[at]; });
+  interval.forks = std::ranges::count(interval.steps, 2, live_arms);
+}
+
+/// Whether a branch tests the status that a clock call has just returned, and not the time.
+bool checks_status(Steps trace, size_t branch) {
+  constexpr size_t kStepsFromClock = 3;
+  if (branch < kStepsFromClock || trace[branch - kStepsFromClock].kind != Kind::kClock)
+    return false;
+  const Instruction& test = trace[branch - 1].instruction;
+  return test.op == Op::kCompare && !test.loads && test.reads == kResultRegister;
+}
 
 Interval interval_after(Steps trace, size_t start) {
   Interval interval{.start = start};
@@ -80,6 +112,7 @@ Interval interval_after(Steps trace, size_t start) {
       leave(at);
     }
   }
+  if (interval.ends.size() == 1) drop_dead_ends(trace, interval);
   return interval;
 }
 
@@ -95,8 +128,9 @@ std::vector<Interval> measurements_in(Steps trace) {
     return interval.ends.size() != 1 || std::ranges::count(polls, interval.ends[0]) != 0 ||
            trace[interval.ends[0]].kind != trace[interval.start].kind ||
            interval.steps.size() > kLongestTimed ||
-           std::ranges::any_of(interval.steps,
-                               [&](size_t at) { return trace[at].exits || is_unknown(trace[at]); });
+           std::ranges::any_of(interval.steps, [&](size_t at) {
+             return (trace[at].exits && !checks_status(trace, at)) || is_unknown(trace[at]);
+           });
   });
   return intervals;
 }
@@ -109,8 +143,7 @@ bool flushes_in_vain(Steps trace) {
 
 Probes judge_branching(Steps trace, const Interval& interval, Steps timed) {
   if (has(timed, Kind::kFlush)) {
-    const bool repeated = std::ranges::any_of(trace.subspan(interval.ends[0]),
-                                              [](const Step& step) { return step.jump < 0; });
+    const bool repeated = std::ranges::any_of(trace.subspan(interval.ends[0]), jumps_back);
     const bool probes = repeated && flushes_in_vain(trace) && load_uses(timed, false).computed == 0;
     return {.timed_flush = probes, .cache_probe = probes};
   }
@@ -167,9 +200,13 @@ Probes find_probes(Steps trace) {
   for (const Interval& interval : measurements_in(trace)) {
     timed.clear();
     for (const size_t at : interval.steps) timed.push_back(trace[at]);
-    const Probes one = std::ranges::any_of(timed, is_branch)
-                           ? judge_branching(trace, interval, timed)
-                           : judge_straight(trace, timed);
+    // With a flush in reach, a choice of what to time does not make a search of it.
+    const bool only_chooses = interval.forks == 1 && has(trace, Kind::kFlush) &&
+                              std::ranges::none_of(timed, jumps_back) &&
+                              std::ranges::none_of(timed, stores);
+    const Probes one = interval.forks == 0 || only_chooses
+                           ? judge_straight(trace, timed)
+                           : judge_branching(trace, interval, timed);
     all.timed_flush |= one.timed_flush;
     all.timed_load |= one.timed_load;
     all.timed_walk |= one.timed_walk;

@@ -24,8 +24,10 @@ constexpr int32_t kLargestFrame = 1 << 24;
 using Kind = Step::Kind;
 using Node = FlowGraph::Node;
 
-/// A call that is not written out. Its result is in the first register on every architecture.
-Trace summary(Kind kind) { return {Step{.instruction = {.writes = 1}, .kind = kind}}; }
+/// A call that is not written out.
+Trace summary(Kind kind) {
+  return {Step{.instruction = {.writes = kResultRegister}, .kind = kind}};
+}
 
 /// Follows what a timer instruction gives besides the time. The intrinsic for `rdtscp` stores that
 /// through a pointer, which is none of the program's work.
@@ -45,6 +47,15 @@ class TimerResult {
   Registers holders_ = 0;
 };
 
+/// Whether a call never returns: it ends its function, or the stack protector's check skips it.
+bool reports_failure(const FlowGraph& graph, Node node) {
+  constexpr int32_t kCanarySlot = 0x28;
+  if (graph[node].op != Op::kCall) return false;
+  if (node + 1 == graph.size()) return true;
+  return node >= 2 && graph[node - 1].op == Op::kBranch &&
+         graph[node - 1].target == graph[node].end() && graph[node - 2].stack_slot == kCanarySlot;
+}
+
 /// `starts` has the first step of each node, and then the trace's size.
 void link(const FlowGraph& graph, std::span<const Node> nodes, std::span<const int32_t> starts,
           Trace& trace) {
@@ -54,7 +65,8 @@ void link(const FlowGraph& graph, std::span<const Node> nodes, std::span<const i
     const int32_t at = starts[index + 1] - 1;
     Step& step = trace[at];
     step.falls_through = instruction.falls_through() && index + 1 < nodes.size() &&
-                         address_of(nodes[index + 1]) == instruction.end();
+                         address_of(nodes[index + 1]) == instruction.end() &&
+                         !reports_failure(graph, nodes[index]);
     if (instruction.op == Op::kReturn || graph.leaves(nodes[index])) {
       step.jump = starts.back() - at;
     } else if (instruction.is_branch_or_jump()) {
@@ -94,8 +106,7 @@ Trace Tracer::write_out(const Job& job, const FlowGraph& graph, std::span<const 
   for (const Node node : nodes) {
     starts.push_back(static_cast<int32_t>(out.size()));
     Step step{.instruction = graph[node], .kind = kind_of(graph, node), .in_callee = depth > 0};
-    // A call that ends a function reports a failure, such as a smashed stack.
-    const bool calls = step.instruction.op == Op::kCall && node + 1 < graph.size();
+    const bool calls = step.instruction.op == Op::kCall && !reports_failure(graph, node);
     if (calls || graph.leaves(node)) {
       const Trace callee = follow(job, step.instruction, depth + 1);
       out.insert(out.end(), callee.begin(), callee.end());

@@ -10,6 +10,9 @@
 
 namespace telltale::code {
 
+/// Where a call leaves its result, on every architecture.
+constexpr Registers kResultRegister = 1;
+
 /// An instruction or a call, as far as it matters to what is being timed.
 struct Step {
   enum class Kind : uint8_t {

@@ -91,14 +91,15 @@ def latency(scratch: Path) -> None:
     print("| Flushing loop | Runs | Median | Slowest | Right function first |")
     print("|---|---|---|---|---|")
     for title, share, lead_in_s in (("from the program's start", "1", 0.0),
-                                    ("after 0.3 s of benign work", "1", 0.3),
+                                    ("after some benign work", "1", 0.3),
                                     ("a tenth of the time", "0.1", 0.3)):
         delays, named = [], []
         for workload in held_out("standin"):
             for name, command in workload.commands(scratch, 3).items():
                 if not workload.family.startswith("flush"):
                     continue
-                delay, finding = first_alarm([*command, share], lead_in_s)
+                # A lead-in of varied length meets the watcher in every phase of its sleep.
+                delay, finding = first_alarm([*command, share], lead_in_s * (1 + len(delays) / 16))
                 delays.append(delay)
                 if "stripped" not in name and "generated" not in name:
                     symbol = finding.get("where", [{}])[0].get("symbol", "")
@@ -108,7 +109,7 @@ def latency(scratch: Path) -> None:
 
 
 def quiet(scratch: Path) -> None:
-    """An hour of benign programs, two at a time; as root, half of it as an ordinary user."""
+    """An hour of benign programs, three at a time; as root, half of it as an ordinary user."""
     chosen = held_out("package", "lookalike")
     users = [[], AS_NOBODY if os.geteuid() == 0 else []]
     each_s = 3600 / len(chosen) / len(users)
@@ -124,11 +125,17 @@ def quiet(scratch: Path) -> None:
         print(f"{job[0]}: {seconds:.0f} s {dict(outcomes)}", file=sys.stderr, flush=True)
         return seconds, outcomes
 
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(3) as pool:
         results = list(pool.map(watch, jobs))
     outcomes = sum((tally for _, tally in results), Counter[str]())
     print(f"{len(chosen)} workloads, {sum(seconds for seconds, _ in results):.0f} s: "
           f"{outcomes['malicious']} malicious findings; all findings: {dict(outcomes)}")
+
+
+def peak_mb(status: str) -> float:
+    peak = re.search(r"VmHWM:\s+(\d+)", status)
+    assert peak
+    return int(peak[1]) / 1024
 
 
 def own_cost(tool: list[str], command: list[str], seconds: float) -> tuple[float, float]:
@@ -143,9 +150,7 @@ def own_cost(tool: list[str], command: list[str], seconds: float) -> tuple[float
         before = cpu_s()
         time.sleep(seconds)
         share = (cpu_s() - before) / seconds
-        peak = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
-    assert peak
-    return share, int(peak[1]) / 1024
+        return share, peak_mb(Path(f"/proc/{process.pid}/status").read_text())
 
 
 def cost(scratch: Path) -> None:
@@ -164,7 +169,7 @@ def cost(scratch: Path) -> None:
         script = f"i=0; while [ $((i += 1)) -le {count} ]; do /bin/true; done; " \
                  "grep VmHWM /proc/$PPID/status"
         report = subprocess.run([*watch, "--", "sh", "-c", script], capture_output=True, text=True)
-        print(f"\nAfter {count} short processes: {int(report.stderr.split()[-2]) / 1024:.1f} MB")
+        print(f"\nAfter {count} short processes: {peak_mb(report.stderr):.1f} MB")
 
 
 def slowdown(scratch: Path) -> None:
@@ -175,9 +180,10 @@ def slowdown(scratch: Path) -> None:
            "print(time.perf_counter() - start, file=sys.stderr)"]
 
     def seconds(prefix: list[str]) -> float:
-        return float(subprocess.run([*prefix, *job], capture_output=True, text=True).stderr)
+        result = subprocess.run([*prefix, *job], capture_output=True, text=True)
+        return float(result.stderr.splitlines()[0])
 
-    ratios = [seconds([TELLTALE, "watch", "--"]) / seconds([]) - 1 for _ in range(80)]
+    ratios = [seconds([TELLTALE, "watch", "--"]) / seconds([]) - 1 for _ in range(400)]
     low, median, high = statistics.quantiles(ratios)
     doubt = 1.57 * (high - low) / len(ratios) ** 0.5
     print(f"Slowdown of bzip2 compression: {median:.2%} +- {doubt:.2%} (median, 95% interval)")

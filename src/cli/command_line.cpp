@@ -143,7 +143,7 @@ void add_target_flags(CLI::App& command, Arguments& to) {
       ->type_name("SECONDS");
   command
       .add_option("-F,--freq", to.sample_hz,
-                  "Timer samples a second (default 250; to record, 1000)")
+                  "Timer samples a second (default 160; to record, 1000)")
       ->check(between(0.0, 1e5))
       ->type_name("HZ");
   command.add_flag("--user-only", to.user_only, "Leave out kernel mode, as an ordinary user must");

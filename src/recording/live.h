@@ -13,7 +13,8 @@
 // recording both give these events, and all that follows cannot tell which it has.
 namespace telltale::live {
 
-inline constexpr double kUsualSampleHz = 250;
+/// Each sample stalls the watched program, by some 30 microseconds in a virtual machine.
+inline constexpr double kUsualSampleHz = 160;
 /// Timer samples in a row. Stored models depend on it.
 inline constexpr size_t kSamplesInGroup = 8;
 

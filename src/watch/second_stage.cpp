@@ -13,9 +13,9 @@ constexpr double kDenseHz = 10'000;
 constexpr double kHardlySeenHz = 40'000;
 /// Waking costs more than the samples do, so the watcher sleeps for most of the 100 ms in which an
 /// alarm is due, and confirms quickly.
-constexpr auto kOrdinaryWait = 80ms;
+constexpr auto kOrdinaryWait = 70ms;
 /// A target that is malicious from its start has filled a row by then.
-constexpr auto kFirstWait = 40ms;
+constexpr auto kFirstWait = 58ms;
 constexpr auto kDenseWait = 4ms;
 constexpr double kGlanceS = 0.08;
 constexpr double kLongestLookS = 1;

@@ -109,7 +109,7 @@ def latency(scratch: Path) -> None:
 
 
 def quiet(scratch: Path) -> None:
-    """An hour of benign programs, three at a time; as root, half of it as an ordinary user."""
+    """An hour of benign programs, four at a time; as root, half of it as an ordinary user."""
     chosen = held_out("package", "lookalike")
     users = [[], AS_NOBODY if os.geteuid() == 0 else []]
     each_s = 3600 / len(chosen) / len(users)
@@ -125,7 +125,7 @@ def quiet(scratch: Path) -> None:
         print(f"{job[0]}: {seconds:.0f} s {dict(outcomes)}", file=sys.stderr, flush=True)
         return seconds, outcomes
 
-    with ThreadPoolExecutor(3) as pool:
+    with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(watch, jobs))
     outcomes = sum((tally for _, tally in results), Counter[str]())
     print(f"{len(chosen)} workloads, {sum(seconds for seconds, _ in results):.0f} s: "

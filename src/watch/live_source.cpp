@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "code/code_map.h"
+#include "watch/bulk_sends.h"
 
 namespace telltale {
 namespace {
@@ -19,7 +20,8 @@ std::vector<live::EventName> names_of(const std::vector<CountedEvent>& events) {
   return names;
 }
 
-std::shared_ptr<const live::Code> code_of(const std::shared_ptr<const CodeSite>& found) {
+std::shared_ptr<const live::Code> code_of(const std::shared_ptr<const CodeSite>& found,
+                                          std::span<const uint64_t> registers) {
   const auto add_source = [found](Site& site) {
     SourcePlace place = locate(*found);
     site.symbol = std::move(place.symbol);
@@ -30,12 +32,16 @@ std::shared_ptr<const live::Code> code_of(const std::shared_ptr<const CodeSite>&
                   .module = found->module,
                   .loop_start = found->loop_start,
                   .loop_end = found->loop_end};
-  return std::make_shared<const live::Code>(live::Code{found->id,
-                                                       site,
-                                                       add_source,
-                                                       found->function_start,
-                                                       found->decoded,
-                                                       {found->mix.begin(), found->mix.end()}});
+  live::Code code{found->id,      site,
+                  add_source,     found->function_start,
+                  found->decoded, {found->mix.begin(), found->mix.end()}};
+  count_bulk_send_as_write(code, registers);
+  return std::make_shared<const live::Code>(std::move(code));
+}
+
+SensorOptions with_registers(SensorOptions options) {
+  options.registers = true;
+  return options;
 }
 
 const char* name_of(Trouble::Kind kind) {
@@ -57,7 +63,7 @@ const char* name_of(Trouble::Kind kind) {
 
 LiveSource::LiveSource(const Target& target, const SensorOptions& options)
     : code_(std::make_unique<CodeMap>()),
-      sensor_(target, options),
+      sensor_(target, with_registers(options)),
       header_{{kMixChannels.begin(), kMixChannels.end()},
               names_of(sensor_.sample_events()),
               names_of(sensor_.events()),
@@ -105,7 +111,7 @@ void LiveSource::take(const TimerSample& sample, std::vector<live::Event>& event
                  sample.cpu,
                  sample.period_ns,
                  sample.in_kernel,
-                 code_of(code_->site_at(sample.pid, sample.address)),
+                 code_of(code_->site_at(sample.pid, sample.address), sample.registers),
                  {sample.counts.begin(), sample.counts.begin() + header_.sample_events.size()}});
 }
 

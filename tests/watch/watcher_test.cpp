@@ -7,10 +7,13 @@
 
 #include "base/error.h"
 #include "base/random.h"
+#include "code/mix.h"
 #include "formats/live/writer.h"
 #include "formats/read.h"
 #include "report/finding.h"
+#include "sensors/sensor.h"
 #include "support/files.h"
+#include "watch/bulk_sends.h"
 
 namespace telltale {
 namespace {
@@ -161,6 +164,18 @@ RC_GTEST_PROP(Watcher, AgreesWithItsRecordingAndWithTheJudgeOfStoredRuns, (uint6
   const Judgement judged = Judge(model)(stored);
   RC_ASSERT(judged.verdict == watched.verdict);
   RC_ASSERT(judged.score == watched.score);
+}
+
+TEST(BulkSends, CountAsWritesWhileSmallOnesStaySends) {
+  for (const uint64_t length : {512, 65'536}) {
+    live::Code code{.id = 1, .mix = std::vector<float>(kMixChannels.size())};
+    code.mix[mix_channel("code.syscall.send")] = 1;
+    count_bulk_send_as_write(code, std::vector<uint64_t>(register_names().size(), length));
+    const bool is_bulk = length > 512;
+    EXPECT_EQ(code.mix[mix_channel("code.syscall.send")], !is_bulk);
+    EXPECT_EQ(code.mix[mix_channel("code.syscall.write")], is_bulk);
+    EXPECT_EQ(code.id != 1, is_bulk);
+  }
 }
 
 TEST(Recording, ThatIsCutOrDamagedIsRefusedOrMarked) {

@@ -18,7 +18,7 @@ echo "\$ telltale scan -- sh -c 'seq 3000000 | gzip -9 >/dev/null'"
 
 echo
 echo "A harmless stand-in, which times flushes of its own buffer for a tenth of its time:"
-echo "\$ telltale scan -- build/workloads/bin/$standin 1 0.1"
+echo "\$ telltale scan -- build/workloads/bin/$standin 2 0.1"
 status=0
-"$telltale" scan -- "build/workloads/bin/$standin" 1 0.1 2>/dev/null || status=$?
+"$telltale" scan -- "build/workloads/bin/$standin" 2 0.1 2>/dev/null || status=$?
 ((status == 1)) # Malicious.

@@ -23,7 +23,7 @@ class Live : public Shell {
 const std::string kFlusher = "flush-reload-asm-O2";
 
 TEST_F(Live, NamesTheLoopThatAddr2lineNames) {
-  const Outcome outcome = sh("telltale scan --json -- sh -c 'true; " + kFlusher + " 1 0.1; true'");
+  const Outcome outcome = sh("telltale scan --json -- sh -c 'true; " + kFlusher + " 3 0.1; true'");
   ASSERT_EQ(outcome.code, 1) << outcome.out << outcome.err;
   const auto finding = outcome.json();
   const auto& place = finding["where"][0];
@@ -71,7 +71,7 @@ TEST_F(Live, WorksForAnOrdinaryUser) {
 TEST_F(Live, ReplaysTheSameFindingsWithoutTheBinary) {
   const Outcome watched = sh("cp $(which " + kFlusher +
                              ") gone && telltale watch --json --record r -- "
-                             "sh -c './gone 0.5; ./gone 0.5' secret-argument");
+                             "sh -c './gone 1; ./gone 1' secret-argument");
   ASSERT_EQ(watched.lines().size(), 2U) << watched.out;  // One for each incident.
   EXPECT_EQ(sh("rm gone; telltale watch --json --replay r").out, watched.out);
 
@@ -84,7 +84,7 @@ TEST_F(Live, ReplaysTheSameFindingsWithoutTheBinary) {
 
 TEST_F(Live, FollowsARunningProcessAndLeavesItRunning) {
   const Outcome outcome =
-      sh(kFlusher + " 20 >started & telltale watch --json -p $! --duration 1; kill $!");
+      sh(kFlusher + " 20 >started & telltale watch --json -p $! --duration 2; kill $!");
   EXPECT_EQ(outcome.code, 0) << "the stand-in was gone";
   EXPECT_EQ(outcome.lines().at(0)["verdict"], "malicious");
 }

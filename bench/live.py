@@ -93,7 +93,8 @@ def latency(scratch: Path) -> None:
     for title, share, lead_in_s in (("from the program's start", "1", 0.0),
                                     ("after some benign work", "1", 0.3),
                                     ("a tenth of the time", "0.1", 0.3)):
-        delays, named = [], []
+        delays: list[float] = []
+        named: list[bool] = []
         for workload in held_out("standin"):
             for name, command in workload.commands(scratch, 3).items():
                 if not workload.family.startswith("flush"):

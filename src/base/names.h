@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,12 @@ std::vector<std::string> names_in(const Table& table) {
   names.reserve(std::size(table));
   for (const auto& entry : table) names.emplace_back(entry.name);
   return names;
+}
+
+/// "a, b, c", or "a, b and 7 more" if there are over `most`.
+inline std::string some_of(std::span<const std::string> names, size_t most) {
+  if (names.size() <= most) return fmt::format("{}", fmt::join(names, ", "));
+  return fmt::format("{} and {} more", fmt::join(names.first(most), ", "), names.size() - most);
 }
 
 /// The entry of that name, in any letter case. An unknown name lists the valid ones.

@@ -17,7 +17,7 @@ int run_record(const Arguments& arguments) {
                         .sample_events = arguments.sample_events};
   if (arguments.pmu) options.sample_events = cache_miss_events();
 
-  Session session(arguments, options, arguments.output);
+  Session session(arguments, options);
   size_t samples = 0;
   size_t intervals = 0;
   double duration_s = 0;

@@ -47,7 +47,7 @@ class Scan {
     if (pace_of(model_) == live::Pace::kSampleGroups) {
       return show(watch_target(model_, arguments_, watch_options(run)));
     }
-    Session session(arguments_, sensor_options_for(model_), arguments_.output);
+    Session session(arguments_, sensor_options_for(model_));
     const auto log = std::make_shared<live::Log>(live::Log{run, session.header()});
     session.run([&](const live::Event& event) { log->events.push_back(event); });
     scan_log(log, run);

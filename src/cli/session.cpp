@@ -28,14 +28,18 @@ void catch_stop_signals() {
   }
 }
 
-Target prepare_target(const Arguments& arguments, const std::string& record_path) {
-  const int chosen = !arguments.command.empty() + (arguments.pid > 0) + !arguments.cgroup.empty() +
-                     arguments.all_cpus;
+int count_targets(const Arguments& arguments) {
+  return !arguments.command.empty() + (arguments.pid > 0) + !arguments.cgroup.empty() +
+         arguments.all_cpus;
+}
+
+Target prepare_target(const Arguments& arguments) {
+  const int chosen = count_targets(arguments);
   if (chosen != 1) {
     throw Error(chosen == 0 ? "nothing to measure" : "more than one thing to measure",
                 "give one of: -- COMMAND, -p PID, --cgroup PATH, -a");
   }
-  if (!record_path.empty()) OutputFile::check(record_path);
+  if (!arguments.output.empty()) OutputFile::check(arguments.output);
   catch_stop_signals();
   if (!arguments.command.empty()) return Target::command(arguments.command);
   if (arguments.pid > 0) return Target::process(arguments.pid);
@@ -50,10 +54,7 @@ SensorOptions with_flags(SensorOptions options, const Arguments& arguments) {
 
 }  // namespace
 
-bool has_target(const Arguments& arguments) {
-  return !arguments.command.empty() || arguments.pid > 0 || !arguments.cgroup.empty() ||
-         arguments.all_cpus;
-}
+bool has_target(const Arguments& arguments) { return count_targets(arguments) > 0; }
 
 std::string target_name(const Arguments& arguments) {
   if (!arguments.command.empty()) return arguments.command[0];
@@ -61,11 +62,12 @@ std::string target_name(const Arguments& arguments) {
   return arguments.all_cpus ? "all CPUs" : arguments.cgroup;
 }
 
-Session::Session(const Arguments& arguments, SensorOptions options, const std::string& record_path)
+Session::Session(const Arguments& arguments, SensorOptions options)
     : duration_s_(arguments.duration_s.value_or(HUGE_VAL)),
-      source_(prepare_target(arguments, record_path), with_flags(std::move(options), arguments)),
+      source_(prepare_target(arguments), with_flags(std::move(options), arguments)),
       second_stage_(source_.sensor()) {
-  if (!record_path.empty()) writer_.emplace(record_path, header(), target_name(arguments));
+  if (!arguments.output.empty())
+    writer_.emplace(arguments.output, header(), target_name(arguments));
 }
 
 void Session::run(const std::function<void(const live::Event&)>& consume) {
@@ -99,7 +101,7 @@ void Session::run(const std::function<void(const live::Event&)>& consume) {
 
 Finding watch_target(const Model& model, const Arguments& arguments, WatchOptions options) {
   require_windows(model);
-  Session session(arguments, sensor_options_for(model), arguments.output);
+  Session session(arguments, sensor_options_for(model));
   options.run = target_name(arguments);
   options.on_suspicion = [&](int32_t pid, bool suspicious) {
     session.second_stage().suspect(pid, suspicious);

@@ -15,8 +15,8 @@ namespace telltale {
 /// Measures the target of the command line until it ends, its time is up, or a signal says stop.
 class Session {
  public:
-  /// Records to `record_path` unless that is empty.
-  Session(const Arguments& arguments, SensorOptions options, const std::string& record_path);
+  /// Records to `arguments.output` unless that is empty.
+  Session(const Arguments& arguments, SensorOptions options);
 
   const live::Header& header() const { return source_.header(); }
   SecondStage& second_stage() { return second_stage_; }

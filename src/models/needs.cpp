@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/names.h"
+
 namespace telltale {
 namespace {
 
@@ -11,6 +13,8 @@ namespace {
 constexpr double kCoverageSlack = 0.8;
 constexpr double kLengthSlack = 0.5;
 constexpr double kStepSlack = 1.5;
+
+constexpr size_t kEventsNamed = 8;
 
 bool has_periods(const Recording& recording) {
   return recording.log().samples.empty() ||
@@ -28,13 +32,6 @@ double time_coverage_of(const Recording& recording) {
     previous_s = end_s;
   }
   return holes_s > 0 ? 1 - holes_s / recording.duration_s() : 1;
-}
-
-std::string some_of(const std::vector<std::string>& names) {
-  constexpr size_t kShown = 8;
-  if (names.size() <= kShown) return fmt::format("{}", fmt::join(names, ", "));
-  return fmt::format("{} and {} more", fmt::join(std::span(names).first(kShown), ", "),
-                     names.size() - kShown);
 }
 
 std::string hint_for(const std::vector<Input>& lacking) {
@@ -61,7 +58,7 @@ Blindness lack_of_inputs(const std::vector<Input>& lacking, const Recording& rec
     }
     if (std::ranges::find(names, name) == names.end()) names.push_back(std::move(name));
   }
-  return {"the recording lacks events that the model needs: " + some_of(names), hint};
+  return {"the recording lacks events that the model needs: " + some_of(names, kEventsNamed), hint};
 }
 
 bool needs_times(const FeaturePlan& plan) {

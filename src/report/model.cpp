@@ -21,13 +21,6 @@ std::vector<std::string> events_of(const Model& model) {
   return {events.begin(), events.end()};
 }
 
-std::string events_text(const Model& model) {
-  const std::vector<std::string> events = events_of(model);
-  const size_t shown = std::min(kEventsForPeople, events.size());
-  std::string text = fmt::format("{}", fmt::join(std::span(events).first(shown), ", "));
-  return shown == events.size() ? text : fmt::format("{} and {} more", text, events.size() - shown);
-}
-
 std::string trials_text(const std::vector<Trial>& trials) {
   TextTable table({"", "tried", "with", ">log loss", ">balanced accuracy"});
   for (const Trial& trial : trials) {
@@ -82,7 +75,7 @@ std::string model_text(const Model& model, const std::vector<Trial>& trials) {
   TextTable table({"kind", fmt::format("{}, for {} use", origin.kind, origin.purpose)});
   table.add(
       {"features", fmt::format("{}: {}", model.plan.graph.outputs().size(), origin.features)});
-  table.add({"events", events_text(model)});
+  table.add({"events", some_of(events_of(model), kEventsForPeople)});
   if (!model.behaviours.empty()) {
     table.add({"behaviours", fmt::format("{}", fmt::join(names_in(model.behaviours), ", "))});
   }

@@ -12,16 +12,11 @@
 #include "formats/read.h"
 #include "learn/alarm_budget.h"
 #include "learn/calibrate.h"
+#include "learn/simulate.h"
 #include "support/files.h"
-#include "support/simulated.h"
 
 namespace telltale {
 namespace {
-
-Dataset simulate(const testing::Simulation& simulation) {
-  const testing::Scratch scratch;
-  return make_dataset(read_recordings(scratch.write("t.csv", simulation.csv())).runs, "t.csv");
-}
 
 Case scored(bool malicious, double score) { return {malicious, verdict_of(score - 0.5), score}; }
 

@@ -12,19 +12,14 @@
 #include "formats/read.h"
 #include "learn/kinds.h"
 #include "learn/learners/id3.h"
+#include "learn/simulate.h"
 #include "learn/train.h"
 #include "models/model_document.h"
 #include "models/model_file.h"
 #include "support/files.h"
-#include "support/simulated.h"
 
 namespace telltale {
 namespace {
-
-Dataset simulate(const testing::Simulation& simulation) {
-  const testing::Scratch scratch;
-  return make_dataset(read_recordings(scratch.write("t.csv", simulation.csv())).runs, "t.csv");
-}
 
 /// Small whole numbers, so that values often equal thresholds.
 Matrix random_rows(Random& random, size_t columns, size_t rows) {

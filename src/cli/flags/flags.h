@@ -1,0 +1,32 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <string>
+
+#include "cli/commands.h"
+
+// Each command's flags, bound to the `Arguments` that it will run with.
+namespace telltale {
+
+/// A check that stays out of the help text.
+template <typename Number>
+CLI::Validator between(Number least, Number most) {
+  return CLI::Range(least, most).description("");
+}
+
+inline CLI::Validator is_count() { return between(0, 1'000'000'000); }
+
+inline CLI::Option* add_model_flag(CLI::App& command, Arguments& to, const std::string& help) {
+  return command.add_option("-m,--model", to.model, help)->type_name("MODEL");
+}
+
+void add_reading_flags(CLI::App& command, Arguments& to);
+
+void inspect_flags(CLI::App& command, Arguments& to);
+void train_flags(CLI::App& command, Arguments& to);
+void eval_flags(CLI::App& command, Arguments& to);
+void scan_flags(CLI::App& command, Arguments& to);
+void watch_flags(CLI::App& command, Arguments& to);
+void record_flags(CLI::App& command, Arguments& to);
+
+}  // namespace telltale

@@ -1,0 +1,30 @@
+#include <fmt/format.h>
+
+#include "cli/flags/flags.h"
+
+namespace telltale {
+
+void add_reading_flags(CLI::App& command, Arguments& to) {
+  const auto add = [&](const std::string& flag, auto& value, const std::string& help) {
+    return command.add_option(flag, value, help)->group("Reading")->type_name("COLUMN");
+  };
+  add("--format", to.reading.format,
+      fmt::format("Instead of choosing by content: {}", fmt::join(format_names(), ", ")))
+      ->type_name("NAME");
+  add("--label", to.reading.label_column, "The column of labels, if not 'label'");
+  add("--run", to.reading.run_column, "The column of run names, if not 'run'");
+  add("--program", to.reading.program_column, "The column of programs, if not 'program'");
+  add("--time", to.reading.time_column, "The column of seconds, if not 'time'");
+  add("--ignore", to.reading.text_columns, "Numeric columns that must not become features")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+void inspect_flags(CLI::App& command, Arguments& to) {
+  command.add_option("FILE", to.files, "A recording, data set or model; - is standard input")
+      ->required()
+      ->type_name("");
+  add_reading_flags(command, to);
+}
+
+}  // namespace telltale

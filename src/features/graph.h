@@ -17,7 +17,13 @@ enum class View : uint8_t {
   kUserCount,    ///< Those of them in user mode.
   kSampleCount,  ///< How often it was sampled. Depends on the sample rate: use only in a share.
   kLevel,        ///< Its mean reading.
+  // Those of a trace's signal: see features/signal_views.h.
+  kSmallValue,
+  kStep,
+  kRecurrence,
 };
+
+constexpr bool is_signal_view(View view) { return view >= View::kSmallValue; }
 
 struct Input {
   std::string channel;

@@ -20,6 +20,13 @@ struct ReadOptions {
   /// Columns to keep as text even if they hold numbers: groups for a split, and what to ignore.
   std::vector<std::string> text_columns;
 
+  // For traces and workbooks.
+  /// Patterns with * and ?, for a whole name or its last parts. Empty: all, up to a limit.
+  std::vector<std::string> signals;
+  /// The signal of a VCD whose rising edges are the cycles, or "none". Empty: chosen by name.
+  std::string clock;
+  std::string sheet;  ///< Empty: the largest table, and those like it.
+
   Progress progress = ignore_progress;
 };
 

@@ -11,7 +11,13 @@ struct Name {
 };
 
 // In the order of their enumerations.
-constexpr std::array<Name, 4> kViews{{{"count"}, {"user-count"}, {"sample-count"}, {"level"}}};
+constexpr std::array<Name, 7> kViews{{{"count"},
+                                      {"user-count"},
+                                      {"sample-count"},
+                                      {"level"},
+                                      {"small-value"},
+                                      {"step"},
+                                      {"recurrence"}}};
 constexpr std::array<Name, 4> kGrids{{{"whole"}, {"rows"}, {"time"}, {"sample-groups"}}};
 
 template <typename Enum, size_t kSize>

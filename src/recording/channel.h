@@ -17,6 +17,7 @@ enum class ChannelKind {
   kCount,    ///< Events in each row's span of time; rows add up.
   kLevel,    ///< A reading such as a current; rows average.
   kSampled,  ///< Has no rows: its events are the weights of the samples that name it.
+  kSignal,   ///< A register or wire. Its rows are exact, and so are kept in the `Trace`.
 };
 
 /// The share of a channel that one CPU, core, thread, cgroup or kind of core gave.
@@ -32,7 +33,7 @@ struct Channel {
   /// Empty for plain events; "ms" for clocks; "samples" where samples came without periods.
   std::string unit;
   ChannelKind kind = ChannelKind::kCount;
-  std::vector<double> values;  ///< One for each row; none if sampled.
+  std::vector<double> values;  ///< One for each row; none if sampled or a signal.
 
   // What the source said of the measurement. It informs people, and never a model.
   std::vector<ChannelPart> parts;

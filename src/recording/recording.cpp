@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "recording/trace.h"
 
 namespace telltale {
 namespace {
@@ -19,6 +20,7 @@ Recording::Recording(std::string run, Columns columns)
     : run_(std::move(run)), columns_(std::make_shared<const Columns>(std::move(columns))) {
   for (const Channel& channel : channels())
     row_count_ = std::max(row_count_, checked_rows(channel.values.size()));
+  if (trace() != nullptr) row_count_ = checked_rows(trace()->cycles());
 }
 
 Recording::Recording(std::string run, std::shared_ptr<const Columns> columns, size_t first_row,
@@ -117,12 +119,43 @@ std::vector<std::string> Recording::tag_names() const {
   return names;
 }
 
+const TraceSignal* Recording::signal(size_t channel) const {
+  if (channels()[channel].kind != ChannelKind::kSignal) return nullptr;
+  return &trace()->signals[channel + trace()->signals.size() - channels().size()];
+}
+
+const Site* Recording::site_at(size_t row) const {
+  const auto index = trace() != nullptr ? trace()->sites.word_at(first_row_ + row) : std::nullopt;
+  return index ? &log().sites[*index] : nullptr;
+}
+
+const Thread* Recording::thread_at(size_t row) const {
+  const auto index = trace() != nullptr ? trace()->threads.word_at(first_row_ + row) : std::nullopt;
+  return index ? &log().threads[*index] : nullptr;
+}
+
+std::optional<uint64_t> Recording::address_at(size_t row) const {
+  if (const Site* site = site_at(row); site != nullptr && site->address != 0) return site->address;
+  if (trace() == nullptr) return std::nullopt;
+  const std::optional<size_t> counter = trace()->program_counter;
+  return counter ? trace()->signals[*counter].values.word_at(first_row_ + row) : std::nullopt;
+}
+
+double Recording::time_at_s(size_t row) const {
+  return trace() != nullptr ? trace()->time_s(first_row_ + row) : kMissing;
+}
+
+void Recording::set_pairing(std::shared_ptr<const Pairing> pairing) {
+  extras_ = std::make_shared<const Extras>(Extras{start_s(), extras().tags, std::move(pairing)});
+}
+
 Recording Recording::slice(size_t begin, size_t end) const {
   Recording part = *this;
   part.first_row_ += begin;
   part.row_count_ = end - begin;
   if (begin > 0 && !end_s().empty()) {
-    part.extras_ = std::make_shared<const Extras>(Extras{end_s()[begin - 1], extras().tags});
+    part.extras_ =
+        std::make_shared<const Extras>(Extras{end_s()[begin - 1], extras().tags, extras().pairing});
   }
   return part;
 }

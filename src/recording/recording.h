@@ -17,6 +17,9 @@ namespace telltale {
 namespace live {
 struct Log;
 }
+struct Pairing;
+struct Trace;
+struct TraceSignal;
 
 inline constexpr std::string_view kLabelTag = "label";
 inline constexpr std::string_view kProgramTag = "program";
@@ -45,6 +48,9 @@ struct Columns {
   /// Each row is a fixed number of one process's timer samples, however long they took to come.
   bool rows_are_sample_groups = false;
   std::shared_ptr<const live::Log> live_log;  ///< What the rows were made of, if Telltale made it.
+  std::shared_ptr<const Trace> trace;  ///< If the rows are cycles. They have no `end_s` then.
+  /// What perf's clock read at time 0. It only serves to join two recordings.
+  double origin_s = kMissing;
 };
 
 /// One run, from any source: named channels over time, with the code behind each sample where
@@ -65,7 +71,7 @@ class Recording {
   std::optional<size_t> find_channel(std::string_view name) const;
 
   size_t row_count() const { return row_count_; }
-  /// This run's rows of a channel; none if it is sampled.
+  /// This run's rows of a channel; none if it is sampled or a signal.
   std::span<const double> values(size_t channel) const;
   /// The sum of a channel's rows or sample weights; missing if it was never counted.
   double total(size_t channel) const;
@@ -85,6 +91,24 @@ class Recording {
   void set_tag(std::string name, std::string value);
   std::vector<std::string> tag_names() const;
 
+  /// The whole table of which this run's rows are cycles, or null: see recording/trace.h.
+  const Trace* trace() const { return columns_->trace.get(); }
+  /// Where this run's rows begin in its columns or trace.
+  size_t first_row() const { return first_row_; }
+  /// The signal behind a channel, or null.
+  const TraceSignal* signal(size_t channel) const;
+  /// Where in code a cycle was, or null if the source does not say.
+  const Site* site_at(size_t row) const;
+  const Thread* thread_at(size_t row) const;
+  /// That of the site, else the value of the program counter.
+  std::optional<uint64_t> address_at(size_t row) const;
+  /// When a cycle began, or for `row_count()` when the last ended; missing without times.
+  double time_at_s(size_t row) const;
+
+  /// The trace that goes with these counters, or null: see recording/pairing.h.
+  const Pairing* pairing() const { return extras().pairing.get(); }
+  void set_pairing(std::shared_ptr<const Pairing> pairing);
+
   /// Rows `begin` to `end`, with their times and tags unchanged.
   Recording slice(size_t begin, size_t end) const;
 
@@ -93,6 +117,7 @@ class Recording {
   struct Extras {
     double start_s = 0;
     std::vector<std::pair<std::string, std::string>> tags;
+    std::shared_ptr<const Pairing> pairing;
   };
 
   const Extras& extras() const;

@@ -5,8 +5,12 @@
 #include <vector>
 
 #include "base/matrix.h"
+#include "models/gaussians.h"
 #include "models/kernel_machine.h"
 #include "models/linear.h"
+#include "models/perceptron.h"
+#include "models/rule_list.h"
+#include "models/table_sum.h"
 #include "models/tree_ensemble.h"
 
 namespace telltale {
@@ -15,7 +19,8 @@ namespace telltale {
 /// learners and few forms, so scoring, explaining and saving are written once for each form.
 class Form {
  public:
-  using Variant = std::variant<TreeEnsemble, Linear, KernelMachine>;
+  using Variant =
+      std::variant<TreeEnsemble, Linear, KernelMachine, RuleList, TableSum, Gaussians, Perceptron>;
 
   explicit Form(Variant form) : form_(std::move(form)) {}
 

@@ -76,6 +76,14 @@ Linear to_linear(const Value& value) {
   return {unpack<float>(value.at("weights")), unpack<float>(value.at("centers")), value.at("bias")};
 }
 
+Value from(const Standardiser& standard) {
+  return {{"centers", pack(standard.centers)}, {"scales", pack(standard.scales)}};
+}
+
+Standardiser to_standardiser(const Value& value) {
+  return {unpack<float>(value.at("centers")), unpack<float>(value.at("scales"))};
+}
+
 Value from(const KernelMachine& form) {
   std::vector<float> vectors;
   for (size_t i = 0; i < form.vectors().rows(); ++i) {
@@ -102,16 +110,104 @@ KernelMachine to_kernel_machine(const Value& value, SvmKernel::Shape shape, size
     vectors.append(std::span(numbers).subspan(vectors.rows() * feature_count, feature_count));
   }
   return {{shape, value.at("gamma"), value.at("degree")},
-          {unpack<float>(value.at("centers")), unpack<float>(value.at("scales"))},
+          to_standardiser(value),
           std::move(vectors),
           std::move(weights),
           value.at("bias")};
+}
+
+/// A condition's test is four times its feature, plus 2 if it asks for a greater value, plus 1 if
+/// it holds for a missing one.
+Value from(const RuleList& form) {
+  Value rules = Value::array();
+  for (const Rule& rule : form.rules()) {
+    std::vector<uint32_t> tests;
+    std::vector<float> thresholds;
+    for (const Condition& condition : rule.conditions) {
+      tests.push_back(4 * condition.feature + 2 * condition.above + condition.holds_if_missing);
+      thresholds.push_back(condition.threshold);
+    }
+    rules.push_back(
+        {{"tests", pack(tests)}, {"thresholds", pack(thresholds)}, {"value", rule.value}});
+  }
+  return {{"form", "rules"}, {"rules", std::move(rules)}, {"otherwise", form.otherwise()}};
+}
+
+RuleList to_rules(const Value& value, size_t feature_count) {
+  std::vector<Rule> rules;
+  for (const Value& item : value.at("rules")) {
+    const auto tests = unpack<uint32_t>(item.at("tests"));
+    const auto thresholds = unpack<float>(item.at("thresholds"));
+    if (tests.size() != thresholds.size()) throw Error("a rule's arrays differ in length");
+    Rule& rule = rules.emplace_back(Rule{.value = item.at("value")});
+    for (size_t i = 0; i < tests.size(); ++i) {
+      rule.conditions.push_back(
+          {tests[i] / 4, thresholds[i], tests[i] % 4 >= 2, tests[i] % 2 == 1});
+    }
+  }
+  return {std::move(rules), value.at("otherwise"), feature_count};
+}
+
+Value from(const Axis& axis) { return {{"feature", axis.feature}, {"edges", pack(axis.edges)}}; }
+
+Axis to_axis(const Value& value) { return {value.at("feature"), unpack<float>(value.at("edges"))}; }
+
+Value from(const TableSum& form) {
+  Value tables = Value::array();
+  for (const LookupTable& table : form.tables()) {
+    tables.push_back({{"axis", from(table.axis)}, {"values", pack(table.values)}});
+    if (table.given) tables.back()["given"] = from(*table.given);
+  }
+  return {{"form", "tables"}, {"tables", std::move(tables)}, {"bias", form.bias()}};
+}
+
+TableSum to_tables(const Value& value, size_t feature_count) {
+  std::vector<LookupTable> tables;
+  for (const Value& item : value.at("tables")) {
+    tables.push_back({to_axis(item.at("axis")), {}, unpack<float>(item.at("values"))});
+    if (item.contains("given")) tables.back().given = to_axis(item.at("given"));
+  }
+  return {std::move(tables), value.at("bias"), feature_count};
+}
+
+Value from(const Gaussians& form) {
+  return {{"form", "gaussians"},
+          {"benign", from(form.benign())},
+          {"malicious", from(form.malicious())}};
+}
+
+Gaussians to_gaussians(const Value& value) {
+  return {to_standardiser(value.at("benign")), to_standardiser(value.at("malicious"))};
+}
+
+Value from(const Perceptron& form) {
+  Value units = Value::array();
+  for (const Perceptron::Unit& unit : form.units()) {
+    units.push_back(
+        {{"weights", pack(unit.weights)}, {"bias", unit.bias}, {"output", unit.output}});
+  }
+  return {{"form", "perceptron"},
+          {"standard", from(form.standard())},
+          {"units", std::move(units)},
+          {"bias", form.bias()}};
+}
+
+Perceptron to_perceptron(const Value& value) {
+  std::vector<Perceptron::Unit> units;
+  for (const Value& item : value.at("units")) {
+    units.push_back({unpack<float>(item.at("weights")), item.at("bias"), item.at("output")});
+  }
+  return {to_standardiser(value.at("standard")), std::move(units), value.at("bias")};
 }
 
 Form::Variant to_variant(const Value& value, size_t feature_count) {
   const std::string name = value.at("form");
   if (name == "trees") return to_trees(value, feature_count);
   if (name == "linear") return to_linear(value);
+  if (name == "rules") return to_rules(value, feature_count);
+  if (name == "tables") return to_tables(value, feature_count);
+  if (name == "gaussians") return to_gaussians(value);
+  if (name == "perceptron") return to_perceptron(value);
   if (name == "rbf") return to_kernel_machine(value, SvmKernel::Shape::kRbf, feature_count);
   if (name == "polynomial") {
     return to_kernel_machine(value, SvmKernel::Shape::kPolynomial, feature_count);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "models/parts.h"
 
 namespace telltale {
 namespace {
@@ -15,19 +16,6 @@ double term(const SvmKernel& kernel, double a, double b) {
 
 double curve(const SvmKernel& kernel, double sum) {
   return kernel.shape == SvmKernel::Shape::kRbf ? std::exp(sum) : std::pow(sum + 1, kernel.degree);
-}
-
-double chord_slope(const SvmKernel& kernel, double from, double change) {
-  constexpr double kShortestChord = 1e-8;  // A shorter one would divide rounding errors.
-  if (std::abs(change) < kShortestChord) change = kShortestChord;
-  return (curve(kernel, from + change) - curve(kernel, from)) / change;
-}
-
-std::vector<float> picked(std::span<const float> values, std::span<const uint32_t> indices) {
-  std::vector<float> result;
-  result.reserve(indices.size());
-  for (const uint32_t index : indices) result.push_back(values[index]);
-  return result;
 }
 
 }  // namespace
@@ -52,21 +40,17 @@ KernelMachine::KernelMachine(SvmKernel kernel, Standardiser standard, Matrix vec
 }
 
 bool KernelMachine::is_sound() const {
-  const auto all_finite = [](std::span<const float> values) {
-    return std::ranges::all_of(values, [](float value) { return std::isfinite(value); });
-  };
   return kernel_.gamma > 0 && std::isfinite(kernel_.gamma) && kernel_.degree >= 1 &&
-         kernel_.degree <= SvmKernel::kMaxDegree && standard_.centers.size() == feature_count() &&
-         standard_.scales.size() == feature_count() && weights_.size() == vectors_.rows() &&
-         all_finite(standard_.centers) && all_finite(standard_.scales) && all_finite(weights_) &&
-         std::isfinite(bias_);
+         kernel_.degree <= SvmKernel::kMaxDegree && standard_.fits(feature_count()) &&
+         weights_.size() == vectors_.rows() && all_finite(weights_) && std::isfinite(bias_);
 }
 
 void KernelMachine::margins(const Matrix& rows, std::span<float> out) const {
-  for (size_t row = 0; row < rows.rows(); ++row) out[row] = margin(rows.row(row));
+  score_each(*this, rows, out);
 }
 
 double KernelMachine::attribute(std::span<const float> row, std::span<double> contributions) const {
+  const auto kernel_curve = [&](double sum) { return curve(kernel_, sum); };
   double baseline = bias_;
   std::vector<double> changes(feature_count());
   for (size_t vector = 0; vector < weights_.size(); ++vector) {
@@ -80,24 +64,18 @@ double KernelMachine::attribute(std::span<const float> row, std::span<double> co
       change += changes[i];
     }
     baseline += weights_[vector] * curve(kernel_, sum_at_mean);
-    const double slope = weights_[vector] * chord_slope(kernel_, sum_at_mean, change);
+    const double slope = weights_[vector] * chord_slope(kernel_curve, sum_at_mean, change);
     for (size_t i = 0; i < changes.size(); ++i) contributions[i] += slope * changes[i];
   }
   return baseline;
 }
 
-void KernelMachine::mark_used(std::vector<bool>& used) const {
-  for (size_t i = 0; i < feature_count(); ++i) used[i] = used[i] || standard_.scales[i] != 0;
-}
+void KernelMachine::mark_used(std::vector<bool>& used) const { standard_.mark_used(used); }
 
 KernelMachine KernelMachine::keep(std::span<const uint32_t> features) const {
   Matrix vectors(features.size());
   for (size_t i = 0; i < vectors_.rows(); ++i) vectors.append(picked(vectors_.row(i), features));
-  return {kernel_,
-          {picked(standard_.centers, features), picked(standard_.scales, features)},
-          std::move(vectors),
-          weights_,
-          bias_};
+  return {kernel_, standard_.keep(features), std::move(vectors), weights_, bias_};
 }
 
 }  // namespace telltale

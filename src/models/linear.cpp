@@ -1,23 +1,22 @@
 #include "models/linear.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "base/error.h"
+#include "models/parts.h"
 
 namespace telltale {
 
 Linear::Linear(std::vector<float> weights, std::vector<float> centers, float bias)
     : weights_(std::move(weights)), centers_(std::move(centers)), bias_(bias) {
-  const auto finite = [](float value) { return std::isfinite(value); };
-  if (weights_.size() != centers_.size() || !std::ranges::all_of(weights_, finite) ||
-      !std::ranges::all_of(centers_, finite) || !finite(bias_)) {
+  if (weights_.size() != centers_.size() || !all_finite(weights_) || !all_finite(centers_) ||
+      !std::isfinite(bias_)) {
     throw Error("a linear form is malformed");
   }
 }
 
 void Linear::margins(const Matrix& rows, std::span<float> out) const {
-  for (size_t row = 0; row < rows.rows(); ++row) out[row] = margin(rows.row(row));
+  score_each(*this, rows, out);
 }
 
 double Linear::attribute(std::span<const float> row, std::span<double> contributions) const {
@@ -32,13 +31,7 @@ void Linear::mark_used(std::vector<bool>& used) const {
 }
 
 Linear Linear::keep(std::span<const uint32_t> features) const {
-  std::vector<float> weights;
-  std::vector<float> centers;
-  for (const uint32_t feature : features) {
-    weights.push_back(weights_[feature]);
-    centers.push_back(centers_[feature]);
-  }
-  return {std::move(weights), std::move(centers), bias_};
+  return {picked(weights_, features), picked(centers_, features), bias_};
 }
 
 }  // namespace telltale

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "models/parts.h"
+
 namespace telltale {
 
 /// Turns each feature into standard deviations from its mean. A missing value becomes the mean.
@@ -18,6 +20,17 @@ struct Standardiser {
   }
   float clipped(std::span<const float> row, size_t feature) const {
     return std::clamp((*this)(row, feature), -kClip, kClip);
+  }
+
+  bool fits(size_t features) const {
+    return centers.size() == features && scales.size() == features && all_finite(centers) &&
+           all_finite(scales);
+  }
+  void mark_used(std::vector<bool>& used) const {
+    for (size_t i = 0; i < scales.size(); ++i) used[i] = used[i] || scales[i] != 0;
+  }
+  Standardiser keep(std::span<const uint32_t> features) const {
+    return {picked(centers, features), picked(scales, features)};
   }
 
   std::vector<float> centers;

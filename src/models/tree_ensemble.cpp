@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "models/parts.h"
 
 namespace telltale {
 namespace {
@@ -61,11 +62,10 @@ void TreeEnsemble::mark_used(std::vector<bool>& used) const {
 }
 
 TreeEnsemble TreeEnsemble::keep(std::span<const uint32_t> features) const {
-  std::vector<uint32_t> new_index(feature_count());
-  for (uint32_t i = 0; i < features.size(); ++i) new_index[features[i]] = i;
+  const std::vector<uint32_t> places = places_among(features, feature_count());
   std::vector<Tree> trees = trees_;
   for (Tree& tree : trees) {
-    for (TreeNode& node : tree) node.feature = node.is_leaf() ? 0 : new_index[node.feature];
+    for (TreeNode& node : tree) node.feature = node.is_leaf() ? 0 : places[node.feature];
   }
   return {std::move(trees), features.size(), bias()};
 }

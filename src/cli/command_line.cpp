@@ -33,14 +33,21 @@ constexpr std::array kCommands{
             "Exits as scan does."},
     Command{"record", "Record a command, process, cgroup or host", record_flags, run_record,
             "  telltale record -o build.tt -- make\n"
-            "  telltale record -o counts.tt -e cache-misses,instructions -I 10 -p 4242"},
+            "  telltale record -o counts.tt -e cache-misses,instructions -I 10 -p 4242\n"
+            "  telltale record -o all.tt -e $MANY_EVENTS --counters 4 -- ./program"},
     Command{"train", "Learn a model from labelled recordings", train_flags, run_train,
             "  telltale train runs.csv -o model\n"
-            "  telltale train recordings/ -o model --kind tree --for live"},
+            "  telltale train recordings/ -o model --kind tree --for live\n"
+            "  telltale train runs.csv -o model --kind jrip --counters 4\n"
+            "  telltale train normal.csv -o model --benign-only"},
     Command{"eval", "Measure detection on programs that training never saw", eval_flags, run_eval,
-            "  telltale eval runs.csv\n"
+            "  telltale eval runs.csv --report eval.html\n"
             "  telltale eval runs.csv --split family --kind forest\n"
             "  telltale eval -m model other-machine.csv"},
+    Command{"compare", "Evaluate every classifier with each number of counters", compare_flags,
+            run_compare,
+            "  telltale compare runs.csv --report study.html\n"
+            "  telltale compare runs.csv --kind oner,j48,mlp --counters all,4 --csv"},
     Command{"inspect", "Show what is read from a file, and what is skipped", inspect_flags,
             run_inspect,
             "  telltale inspect counts.txt\n"

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "evaluate/comparison.h"
 #include "formats/read.h"
 #include "learn/folds.h"
 #include "learn/options.h"
@@ -17,13 +18,17 @@ struct Arguments {
   std::vector<std::string> files;
   std::string model;
   std::string output;
+  std::string report;
   bool json = false;
+  bool csv = false;
+  bool audit = true;
   bool windows = false;
   std::optional<size_t> reasons;
   std::vector<std::string> benign_labels;
   ReadOptions reading;
   TrainOptions training;
-  FoldOptions split;
+  FoldOptions split{.seed = TrainOptions().seed};
+  ComparisonOptions comparison;
 
   std::vector<std::string> command;  ///< All that follows `--`.
   int pid = 0;
@@ -33,6 +38,7 @@ struct Arguments {
   std::optional<double> sample_hz;
   bool user_only = false;
   std::vector<std::string> events;
+  size_t batch_size = 0;  ///< Events to count at once; 0 is all.
   double interval_ms = 100;
   std::vector<std::string> sample_events;
   bool pmu = false;
@@ -44,6 +50,7 @@ inline constexpr size_t kUsualReasons = 5;
 int run_inspect(const Arguments& arguments);
 int run_train(const Arguments& arguments);
 int run_eval(const Arguments& arguments);
+int run_compare(const Arguments& arguments);
 int run_scan(const Arguments& arguments);
 int run_watch(const Arguments& arguments);
 int run_record(const Arguments& arguments);

@@ -1,8 +1,10 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
+#include "cli/outputs.h"
 #include "models/model_file.h"
 #include "report/evaluation.h"
+#include "report/html/evaluation_page.h"
 
 namespace telltale {
 namespace {
@@ -10,18 +12,26 @@ namespace {
 Evaluation evaluate(const Arguments& arguments) {
   if (!arguments.model.empty()) {
     const Model model = load_model(arguments.model);
-    return evaluate_model(model, read_dataset(arguments), show_progress);
+    const Dataset dataset = read_dataset(arguments);
+    Evaluation evaluation = evaluate_model(model, dataset, show_progress);
+    if (arguments.audit) evaluation.doubts = audit_test_data(dataset, arguments.split.seed);
+    return evaluation;
   }
-  FoldOptions split = arguments.split;
-  split.seed = arguments.training.seed;
-  return cross_validate(read_dataset(arguments), split, arguments.training);
+  const Dataset dataset = read_dataset(arguments);
+  Evaluation evaluation = cross_validate(dataset, arguments.split, arguments.training);
+  if (arguments.audit) evaluation.doubts = audit(dataset, arguments.split, arguments.training);
+  return evaluation;
 }
 
 }  // namespace
 
 int run_eval(const Arguments& arguments) {
+  check_output(arguments.report, arguments);
   const Evaluation evaluation = evaluate(arguments);
   print_result(arguments.json ? evaluation_json(evaluation) : evaluation_text(evaluation));
+  if (!arguments.report.empty()) {
+    write_output(arguments.report, evaluation_page(evaluation, data_name(arguments)));
+  }
   return kExitFine;
 }
 

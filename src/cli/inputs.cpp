@@ -39,12 +39,15 @@ Model chosen_model(const Arguments& arguments) {
   return arguments.model.empty() ? builtin_model() : load_model(arguments.model);
 }
 
-Dataset read_dataset(const Arguments& arguments) {
+Dataset read_dataset(const Arguments& arguments, bool needs_both_classes) {
   std::vector<Recording> recordings;
   for (const std::string& path : arguments.files) {
     std::ranges::move(read_input(path, arguments).runs, std::back_inserter(recordings));
   }
   const std::string source = fmt::format("{}", fmt::join(arguments.files, ", "));
+  if (!needs_both_classes) {
+    return make_dataset(recordings, source, arguments.benign_labels, Unlabelled::kAreBenign);
+  }
   Dataset dataset = make_dataset(recordings, source, arguments.benign_labels);
   require_both_classes(dataset, source);
   return dataset;

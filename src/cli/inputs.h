@@ -15,6 +15,6 @@ Reading read_input(const std::string& path, const Arguments& arguments);
 Model chosen_model(const Arguments& arguments);
 
 /// All of `arguments.files`, with their labels.
-Dataset read_dataset(const Arguments& arguments);
+Dataset read_dataset(const Arguments& arguments, bool needs_both_classes = true);
 
 }  // namespace telltale

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "cli/batches.h"
 #include "cli/console.h"
 #include "cli/session.h"
 #include "report/json.h"
@@ -17,23 +18,30 @@ int run_record(const Arguments& arguments) {
                         .sample_events = arguments.sample_events};
   if (arguments.pmu) options.sample_events = cache_miss_events();
 
-  Session session(arguments, options);
   size_t samples = 0;
   size_t intervals = 0;
   double duration_s = 0;
-  session.run([&](const live::Event& event) {
+  const auto tally = [&](const live::Event& event) {
     samples += std::holds_alternative<live::Tick>(event);
     intervals += std::holds_alternative<live::Counts>(event);
     if (const auto* trouble = std::get_if<live::Trouble>(&event))
       print_warning(trouble->message, trouble->hint);
     if (const auto* end = std::get_if<live::End>(&event)) duration_s = live::seconds(end->time_ns);
-  });
+  };
+  std::optional<int> status;
+  if (arguments.batch_size > 0 && arguments.batch_size < options.events.size()) {
+    status = record_in_batches(arguments, options, tally);
+  } else {
+    Session session(arguments, options);
+    session.run(tally);
+    status = session.exit_status();
+  }
 
   Json summary{{"file", arguments.output},
                {"duration_s", duration_s},
                {"samples", samples},
                {"intervals", intervals}};
-  const std::optional<int> status = session.exit_status();
+
   if (status) summary["command_status"] = *status;
   print_result(arguments.json
                    ? json_line(summary)

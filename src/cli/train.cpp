@@ -1,13 +1,11 @@
 #include "learn/train.h"
 
 #include <algorithm>
-#include <filesystem>
 
-#include "base/error.h"
-#include "base/output_file.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
+#include "cli/outputs.h"
 #include "models/model_file.h"
 #include "report/model.h"
 
@@ -15,17 +13,10 @@ namespace telltale {
 
 int run_train(const Arguments& arguments) {
   constexpr double kLittleBetterThanChance = 0.64;  // The log loss of a coin is 0.69.
-  for (const std::string& path : arguments.files) {
-    std::error_code absent;
-    if (std::filesystem::equivalent(path, arguments.output, absent)) {
-      throw Error(path + ": the model would replace its own training data", "give -o another name");
-    }
-  }
-  OutputFile::check(arguments.output);
-  const auto [model, trials] = train(read_dataset(arguments), arguments.training);
-  OutputFile file(arguments.output);
-  file.write(encode_model(model));
-  file.commit();
+  check_output(arguments.output, arguments);
+  const bool needs_labels = !arguments.training.benign_only;
+  const auto [model, trials] = train(read_dataset(arguments, needs_labels), arguments.training);
+  write_output(arguments.output, encode_model(model));
 
   print_result(arguments.json ? model_json(model, trials) : model_text(model, trials));
   if (std::ranges::find(trials, true, &Trial::chosen)->fitness.log_loss > kLittleBetterThanChance) {

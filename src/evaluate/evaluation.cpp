@@ -79,6 +79,7 @@ void summarise(const Dataset& dataset, const std::vector<Scorecard>& cards, uint
   const std::vector<Case> cases = clustered_cases(dataset, cards, by_program);
   for (const Case& one : cases) {
     (one.malicious ? result.malicious : result.benign) += one.count;
+    result.confusion[one.malicious][static_cast<size_t>(one.verdict)] += one.count;
     result.unknown += one.verdict == Verdict::kUnknown ? one.count : 0;
   }
   for (const Scorecard& card : cards) {
@@ -88,6 +89,7 @@ void summarise(const Dataset& dataset, const std::vector<Scorecard>& cards, uint
     result.benign_s += card.benign_s;
   }
   result.metrics = measure(cases);
+  result.curve = curve_of(cases);
   result.intervals = intervals_of(cases, seed);
   result.behaviour_accuracy = behaviour_accuracy(dataset, cards);
   result.programs = results_by_program(dataset, cards);
@@ -97,16 +99,23 @@ void summarise(const Dataset& dataset, const std::vector<Scorecard>& cards, uint
 
 Evaluation cross_validate(const Dataset& dataset, const FoldOptions& split,
                           const TrainOptions& training) {
+  require_both_classes(dataset, "the data");
   const Folds folds = make_folds(dataset, split);
-  Evaluation result{folds.by, dataset.labels_change() || folds.by == "sample", folds.notes};
-  std::vector<Scorecard> cards(folds.dataset.runs.size());
-  for (size_t fold = 0; fold < folds.count; ++fold) {
+  return evaluate_folds(folds, split.seed, [&](size_t fold) {
     TrainOptions options = training;
     options.progress = [&](std::string_view, size_t done, size_t total) {
       training.progress("evaluating", 100 * fold + 100 * done / total, 100 * folds.count);
     };
-    const Model model = train(folds.without(fold), options).model;
+    return train(folds.without(fold), options).model;
+  });
+}
 
+Evaluation evaluate_folds(const Folds& folds, uint64_t seed,
+                          const std::function<Model(size_t fold)>& model_without) {
+  Evaluation result{folds.by, folds.dataset.labels_change() || folds.by == "sample", folds.notes};
+  std::vector<Scorecard> cards(folds.dataset.runs.size());
+  for (size_t fold = 0; fold < folds.count; ++fold) {
+    const Model model = model_without(fold);
     Judge judge(model);
     std::vector<Case> cases;
     for (size_t i = 0; i < cards.size(); ++i) {
@@ -115,11 +124,13 @@ Evaluation cross_validate(const Dataset& dataset, const FoldOptions& split,
       cards[i] = score_run(model, judge(run.recording), run, result.per_sample);
       std::ranges::copy(cards[i].cases, std::back_inserter(cases));
     }
-    result.folds.push_back(result_of(folds.groups[fold], cases));
-    result.folds.back().model =
-        fmt::format("{}, {}", model.provenance.kind, model.provenance.features);
+    PartResult& part = result.folds.emplace_back(result_of(folds.groups[fold], cases));
+    part.model = fmt::format("{}, {}", model.provenance.kind, model.provenance.features);
+    part.events = model.events();
+    part.auc = measure(cases).auc;
+    part.curve = curve_of(cases);
   }
-  summarise(folds.dataset, cards, split.seed, result);
+  summarise(folds.dataset, cards, seed, result);
   return result;
 }
 

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <array>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "evaluate/audit/audit.h"
 #include "evaluate/metrics.h"
 #include "learn/folds.h"
 #include "learn/options.h"
@@ -13,11 +17,17 @@ namespace telltale {
 /// The results on a program or a fold.
 struct PartResult {
   std::string name;
-  std::string model;  ///< Of a fold: what training chose there.
+
   double cases = 0;
   double errors = 0;
   double recall = kMissing;
   double false_positive_rate = kMissing;
+
+  // Of a fold.
+  std::string model;  ///< What training chose there.
+  std::vector<std::string> events;
+  double auc = kMissing;
+  std::vector<CurvePoint> curve;
 };
 
 struct Evaluation {
@@ -31,6 +41,9 @@ struct Evaluation {
   Blindness first_unknown;
   Metrics metrics;
   Intervals intervals;
+  std::vector<CurvePoint> curve;
+  /// Cases by their truth (1 is malicious), and then by their `Verdict`.
+  std::array<std::array<double, 3>, 2> confusion{};
   /// Of the malicious runs that were caught, where the model names several behaviours.
   double behaviour_accuracy = kMissing;
   /// From the start of each malicious stretch to its alarm; missing where there was none.
@@ -39,12 +52,17 @@ struct Evaluation {
   double benign_s = 0;
 
   std::vector<PartResult> folds;
-  std::vector<PartResult> programs;  ///< Most errors first.
+  std::vector<PartResult> programs;          ///< Most errors first.
+  std::optional<std::vector<Doubt>> doubts;  ///< If the data was audited.
 };
 
 /// Trains afresh for each fold, choices and thresholds included, and pools the held-out verdicts.
 Evaluation cross_validate(const Dataset& dataset, const FoldOptions& split,
                           const TrainOptions& training);
+
+/// The same with models that the caller trains, each without its fold.
+Evaluation evaluate_folds(const Folds& folds, uint64_t seed,
+                          const std::function<Model(size_t fold)>& model_without);
 
 /// Tests a finished model. Only the caller can know that it never saw this data.
 Evaluation evaluate_model(const Model& model, const Dataset& dataset,

@@ -81,6 +81,28 @@ Metrics measure(std::span<const Case> cases) {
   return measure_ranked(most_suspicious_first(cases), [](const Case& one) { return one.count; });
 }
 
+std::vector<CurvePoint> curve_of(std::span<const Case> cases) {
+  constexpr double kLeastStep = 0.004;
+  std::array<double, 2> all{};
+  for (const Case& one : cases) all[one.malicious] += one.count;
+  if (all[0] == 0 || all[1] == 0) return {};
+
+  const std::vector<Case> ranked = most_suspicious_first(cases);
+  std::vector<CurvePoint> curve(1);
+  std::array<double, 2> above{};
+  for (size_t i = 0; i < ranked.size(); ++i) {
+    above[ranked[i].malicious] += ranked[i].count;
+    const bool is_last = i + 1 == ranked.size();
+    if (!is_last && rank_of(ranked[i + 1]) == rank_of(ranked[i])) continue;
+    const CurvePoint point{above[0] / all[0], above[1] / all[1], above[1] / (above[0] + above[1])};
+    const double step = point.false_positive_rate - curve.back().false_positive_rate +
+                        point.recall - curve.back().recall;
+    if (is_last || step >= kLeastStep) curve.push_back(point);
+  }
+  curve[0].precision = curve[1].precision;
+  return curve;
+}
+
 Intervals intervals_of(std::span<const Case> cases, uint64_t seed) {
   const std::vector<Case> ranked = most_suspicious_first(cases);
   std::vector<uint32_t> draws(std::ranges::max(cases, {}, &Case::cluster).cluster + 1);

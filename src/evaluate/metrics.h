@@ -51,6 +51,17 @@ inline constexpr std::array kMetricNames{
 
 Metrics measure(std::span<const Case> cases);
 
+/// What one threshold on the score would give.
+struct CurvePoint {
+  double false_positive_rate = 0;
+  double recall = 0;
+  double precision = 1;
+};
+
+/// From the highest threshold to the lowest, in a few hundred points at most. Empty unless there
+/// are cases of both classes.
+std::vector<CurvePoint> curve_of(std::span<const Case> cases);
+
 /// 95% intervals.
 struct Intervals {
   Metrics low;

@@ -8,17 +8,13 @@
 namespace telltale {
 namespace {
 
-bool is_malicious(const LabelledRun& run, size_t row) {
-  return (run.changes() ? run.row_labels[row] : run.label) != kBenignLabel;
-}
-
 std::vector<Case> sample_cases(const Judgement& judgement, const LabelledRun& run) {
   const std::vector<size_t> edges = answered_rows(judgement.frame, judgement.windows);
   std::vector<Case> cases;
   for (size_t window = 0; window < judgement.windows.size(); ++window) {
     std::array<double, 2> counts{};
     for (size_t row = edges[window]; row < edges[window + 1]; ++row)
-      ++counts[is_malicious(run, row)];
+      ++counts[run.is_malicious_at(row)];
     const double log_odds = judgement.log_odds[window];
     for (const bool malicious : {false, true}) {
       if (counts[malicious] == 0) continue;
@@ -40,8 +36,8 @@ std::vector<Span> malicious_spans(const LabelledRun& run, const Frame& frame) {
   const std::span<const double> end_s = run.recording.end_s();
   std::vector<Span> spans;
   for (size_t row = 0; row < end_s.size(); ++row) {
-    if (!is_malicious(run, row)) continue;
-    if (row == 0 || !is_malicious(run, row - 1)) {
+    if (!run.is_malicious_at(row)) continue;
+    if (row == 0 || !run.is_malicious_at(row - 1)) {
       spans.push_back({row == 0 ? run.recording.start_s() : end_s[row - 1], 0});
     }
     spans.back().end_s = end_s[row];

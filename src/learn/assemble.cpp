@@ -107,7 +107,7 @@ Needs needs_of(const Dataset& dataset, const FeaturePlan& plan) {
   for (const LabelledRun& run : dataset.runs) {
     Needs has = Needs::of(run.recording, framer.frame(run.recording));
     if (has.fewest_inputs == 0) continue;  // Nothing was learned from a run that saw nothing.
-    if (!run.has_malicious()) {
+    if (!run.has_malicious() && !dataset.behaviours.empty()) {
       // That benign runs went without an event does not show that an attack can be seen without it.
       std::ranges::replace(has.coverage, 0.0, 1.0);
     }
@@ -121,17 +121,20 @@ Needs needs_of(const Dataset& dataset, const FeaturePlan& plan) {
 
 Model assemble_model(const Dataset& dataset, const FeaturePlan& plan,
                      const std::vector<RunWindows>& runs, const Validation& validation,
-                     uint64_t seed) {
+                     const TrainOptions& options) {
   const Kind& kind = *validation.kind;
-  const Attempt attempt{validation.setting, seed};
+  const Attempt attempt{validation.setting, options.seed};
   const size_t most = plan.windowing.whole_run() ? kMostRunsPerClass : kMostWindowsPerClass;
   const auto is_malicious = [](size_t, Label label) { return label != kBenignLabel; };
-  Model model{.plan = {plan.grid, plan.windowing},
-              .detector = kind.fit_or_guess(gather_examples(runs, most, is_malicious), attempt),
-              .calibration = validation.calibration,
-              .test = validation.test,
-              .behaviours = fit_behaviours(dataset, runs, kind, attempt),
-              .activities = fit_activities(dataset, plan, kind, attempt)};
+  Model model{
+      .plan = {plan.grid, plan.windowing},
+      .detector = fit_detector(kind, gather_examples(runs, most, is_malicious), attempt, options),
+      .calibration = validation.calibration,
+      .test = validation.test};
+  if (!options.benign_only) {
+    model.behaviours = fit_behaviours(dataset, runs, kind, attempt);
+    model.activities = fit_activities(dataset, plan, kind, attempt);
+  }
 
   const std::vector<uint32_t> features = used_features(model);
   model.plan.graph = plan.graph.keep(features);

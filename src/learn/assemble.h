@@ -11,6 +11,6 @@ namespace telltale {
 /// the plan only what those forms use. Leaves the provenance empty.
 Model assemble_model(const Dataset& dataset, const FeaturePlan& plan,
                      const std::vector<RunWindows>& runs, const Validation& validation,
-                     uint64_t seed);
+                     const TrainOptions& options);
 
 }  // namespace telltale

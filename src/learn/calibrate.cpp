@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/error.h"
 #include "base/statistics.h"
 
 namespace telltale {
@@ -88,6 +89,16 @@ Calibration calibrate(const Outcomes& outcomes, double usual_slope) {
     found = minimise(outcomes, usual_slope, {kLeastSlopeShare, 0}, true);
   }
   return {found.slope * usual_slope, found.intercept};
+}
+
+Calibration calibrate_departures(const std::vector<double>& margins, double false_positive_rate) {
+  constexpr double kLogOddsAgainstMedian = 4;
+  constexpr double kLeastGap = 1e-3;  // Keeps data that never varies from reaching the threshold.
+  if (margins.empty()) throw Error("nothing was counted in the benign data");
+  const double usual = median(margins);
+  const double gap = std::max(kLeastGap, quantile(margins, 1 - false_positive_rate) - usual);
+  const double slope = kLogOddsAgainstMedian / gap;
+  return {slope, -slope * (usual + gap)};
 }
 
 bool Fitness::clearly_beats(const Fitness& other) const {

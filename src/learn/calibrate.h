@@ -22,6 +22,10 @@ struct Outcomes {
 /// `usual_slope`, and it never turns a model upside down.
 Calibration calibrate(const Outcomes& outcomes, double usual_slope);
 
+/// From held-out margins of benign data alone: that share of them reach a score of one half, and
+/// the median gets long odds against. These are ranks, not chances of malice.
+Calibration calibrate_departures(const std::vector<double>& margins, double false_positive_rate);
+
 struct Fitness {
   double log_loss = 0;
   double accuracy = 0;

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.h"
 #include "base/names.h"
 #include "learn/recipes.h"
 #include "models/tree.h"
+#include "recording/event_names.h"
 
 namespace telltale {
 namespace {
@@ -19,6 +21,12 @@ constexpr size_t kMostChannelsForShape = 256;
 
 /// Enough samples to notice a loop that takes a tenth of the time.
 constexpr size_t kSampleGroupsInWindow = 4;
+
+/// Without labels no window can be shown best. One this long averages out the noise of single
+/// steps.
+constexpr size_t kStepsInWindowOfNormal = 32;
+/// Fewer whole runs than this say too little of what is normal.
+constexpr size_t kFewestRunsOfNormal = 30;
 
 Grid stepped_grid(const Survey& found) {
   if (found.sample_groups) return {Grid::Kind::kSampleGroups};
@@ -50,12 +58,47 @@ std::string_view obstacle_to_whole_runs(const Folds& folds, const Survey& found,
   return needed.causal && found.typical_steps > 1 ? "it must work while they run" : "";
 }
 
+/// Each window length that validation should try.
+std::vector<size_t> window_lengths(const Survey& found, const TrainOptions& options) {
+  // A run should hold several windows, or there is nothing to add up.
+  const size_t longest = std::max<size_t>(1, found.typical_steps / 3);
+  if (options.window_steps) return {*options.window_steps};
+  if (found.sample_groups) return {kSampleGroupsInWindow};
+  if (options.benign_only) return {std::min(longest, kStepsInWindowOfNormal)};
+  std::vector<size_t> lengths{1, 4, 16, 64};
+  std::erase_if(lengths, [&](size_t steps) { return steps > longest; });
+  return lengths;
+}
+
 }  // namespace
 
+Survey survey_events(const Dataset& dataset, const std::vector<std::string>& events) {
+  Survey found = survey(dataset);
+  if (events.empty()) return found;
+  std::set<std::string> wanted;
+  for (const std::string& event : events) {
+    wanted.insert(find_named(found.channels, canonical_event(event), "or uncounted event").name);
+  }
+  std::erase_if(found.channels,
+                [&](const auto& channel) { return !wanted.contains(channel.name); });
+  for (ChannelSurvey& channel : found.channels) {
+    // Unless it is sampled, the user-mode part takes a counter of its own.
+    channel.has_user_part &= channel.is_sampled || wanted.contains(channel.name + ":u");
+  }
+  return found;
+}
+
+const Candidate& plainest(const std::vector<Candidate>& candidates) {
+  const auto whole = std::ranges::find_if(
+      candidates, [](const Candidate& candidate) { return candidate.plan.windowing.whole_run(); });
+  return whole != candidates.end() ? *whole
+                                   : candidates[std::min<size_t>(1, candidates.size() - 1)];
+}
+
 std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions& options) {
-  const Survey found = survey(folds.dataset);
+  const Survey found = survey_events(folds.dataset, options.events);
   const Traits needed = find_named(kPurposes, options.purpose, "purpose").needed;
-  const bool changing = folds.dataset.labels_change();
+  const bool overlap = folds.dataset.labels_change() || found.sample_groups || options.benign_only;
   const bool has_steps = found.typical_steps > 1;
   const std::string_view obstacle = obstacle_to_whole_runs(folds, found, needed);
   const bool must_window = !obstacle.empty();
@@ -65,21 +108,20 @@ std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions
   }
 
   std::vector<Candidate> candidates;
-  if (found.sample_groups) {
-    candidates.push_back(
-        windowed(found, options.window_steps.value_or(kSampleGroupsInWindow), true, needed));
-  } else if (options.window_steps > 0) {
-    candidates.push_back(windowed(found, *options.window_steps, changing, needed));
-  } else if (!options.window_steps && (has_steps || must_window)) {
-    for (const size_t steps : {1, 4, 16, 64}) {
-      // A run should hold several windows, or there is nothing to add up.
-      if (steps > 1 && 3 * steps > found.typical_steps) break;
-      candidates.push_back(windowed(found, steps, changing, needed));
+  bool whole = !must_window && options.window_steps.value_or(0) == 0;
+  bool windows = options.window_steps ? *options.window_steps > 0 : has_steps || must_window;
+  if (options.benign_only && whole && windows) {
+    whole = folds.dataset.runs.size() >= kFewestRunsOfNormal;
+    windows = !whole;
+  }
+  if (windows) {
+    for (const size_t steps : window_lengths(found, options)) {
+      candidates.push_back(windowed(found, steps, overlap, needed));
     }
   }
-  if (!must_window && options.window_steps.value_or(0) == 0) {
+  if (whole) {
     candidates.push_back({"amounts over the whole run", {{}, {}, amounts_recipe(found, needed)}});
-    if (has_shape(found, found.typical_steps)) {
+    if (has_shape(found, found.typical_steps) && !options.benign_only) {
       candidates.push_back({"shapes over the whole run",
                             {stepped_grid(found), {}, shape_recipe(found, needed, true)}});
     }

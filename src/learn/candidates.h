@@ -6,6 +6,7 @@
 #include "features/plan.h"
 #include "learn/folds.h"
 #include "learn/options.h"
+#include "learn/survey.h"
 
 namespace telltale {
 
@@ -17,5 +18,11 @@ struct Candidate {
 /// The windows and feature sets worth trying on this data, the more widely useful first: a
 /// windowed model judges runs of any length, and says when.
 std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions& options);
+
+/// Of those, the one that sums up the most with the fewest features.
+const Candidate& plainest(const std::vector<Candidate>& candidates);
+
+/// The survey of only those events; of all, if none is named. Throws if one was not counted.
+Survey survey_events(const Dataset& dataset, const std::vector<std::string>& events);
 
 }  // namespace telltale

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/error.h"
+#include "base/random.h"
 #include "base/text.h"
 
 namespace telltale {
@@ -28,8 +29,9 @@ std::string key_of(std::string_view label) {
 
 class Labeller {
  public:
-  Labeller(std::string_view source, const std::vector<std::string>& benign_labels)
-      : source_(source) {
+  Labeller(std::string_view source, const std::vector<std::string>& benign_labels,
+           Unlabelled unlabelled)
+      : source_(source), unlabelled_(unlabelled) {
     for (const char* name : {"benign", "0", "normal", "no malware"}) labels_[name] = kBenignLabel;
     for (const std::string& name : benign_labels) labels_[key_of(name)] = kBenignLabel;
   }
@@ -57,6 +59,7 @@ class Labeller {
  private:
   Label label_of(std::string_view text, const Recording& recording) {
     if (text.empty()) {
+      if (unlabelled_ == Unlabelled::kAreBenign) return kBenignLabel;
       throw Error(fmt::format("{}: the run '{}' has no label", source_, recording.run()),
                   "give a table or manifest with a 'label' column (or name it with --label), or a "
                   "folder of LABEL/PROGRAM/FILE");
@@ -71,6 +74,7 @@ class Labeller {
   }
 
   std::string_view source_;
+  Unlabelled unlabelled_;
   std::map<std::string, Label> labels_;
 };
 
@@ -92,9 +96,39 @@ LabelledRun LabelledRun::slice(size_t begin, size_t end) const {
 
 bool Dataset::labels_change() const { return std::ranges::any_of(runs, &LabelledRun::changes); }
 
+Dataset Dataset::benign_part() const {
+  Dataset part;
+  for (const LabelledRun& run : runs) {
+    if (!run.has_malicious()) part.runs.push_back(run);
+    if (!run.has_malicious() || !run.changes()) continue;
+    const size_t rows = run.row_labels.size();
+    for (size_t begin = 0, row = 0; row <= rows; ++row) {
+      if (row < rows && !run.is_malicious_at(row)) continue;
+      if (begin < row) part.runs.push_back(run.slice(begin, row));
+      begin = row + 1;
+    }
+  }
+  if (part.runs.empty()) {
+    throw Error("no label is benign, so there is no normal behaviour to learn",
+                "benign, 0, normal and No Malware are benign; name another with --benign LABEL");
+  }
+  return part;
+}
+
+Dataset Dataset::sample(size_t most_per_class) const {
+  const size_t malicious = std::ranges::count_if(runs, &LabelledRun::has_malicious);
+  Random random(0);
+  Dataset some{.behaviours = behaviours};
+  for (const LabelledRun& run : runs) {
+    const size_t of_its_class = run.has_malicious() ? malicious : runs.size() - malicious;
+    if (random.below(of_its_class) < most_per_class) some.runs.push_back(run);
+  }
+  return some;
+}
+
 Dataset make_dataset(const std::vector<Recording>& recordings, std::string_view source,
-                     const std::vector<std::string>& benign_labels) {
-  Labeller labeller(source, benign_labels);
+                     const std::vector<std::string>& benign_labels, Unlabelled unlabelled) {
+  Labeller labeller(source, benign_labels, unlabelled);
   Dataset dataset;
   dataset.runs.reserve(recordings.size());
   for (const Recording& recording : recordings) dataset.runs.push_back(labeller.label(recording));
@@ -104,8 +138,10 @@ Dataset make_dataset(const std::vector<Recording>& recordings, std::string_view 
 
 void require_both_classes(const Dataset& dataset, std::string_view source) {
   if (dataset.behaviours.empty()) {
-    throw Error(fmt::format("{}: only one class: every run is labelled benign", source),
-                "add runs that are labelled with a malicious behaviour");
+    throw Error(
+        fmt::format("{}: only one class: every run is labelled benign", source),
+        "add runs that are labelled with a malicious behaviour, or learn what is normal with "
+        "--benign-only");
   }
   if (std::ranges::none_of(dataset.runs, &LabelledRun::has_benign)) {
     const auto shown =

@@ -113,6 +113,7 @@ Level first_level(const Dataset& dataset, const std::string& by) {
 /// Makes a class's groups finer until one can be held out, and returns the level reached.
 Level spread_class(Grouper& grouper, bool malicious, Level level, bool has_programs,
                    const FoldOptions& options) {
+  if (grouper.groups_of(malicious) == 0) return level;
   while (grouper.groups_of(malicious) < (level == Level::kProgram ? options.fewest_programs : 2)) {
     if (level == Level::kTime) {
       throw Error(
@@ -180,7 +181,7 @@ void require_spread(const Folds& folds) {
     for (size_t i = 0; i < folds.fold_of.size(); ++i) {
       if (has_class(folds.dataset.runs[i], malicious)) holding.insert(folds.fold_of[i]);
     }
-    if (holding.size() > 1) continue;
+    if (holding.size() != 1) continue;
     throw Error(fmt::format("split by {}, all {} data falls into one fold", folds.by,
                             malicious ? "malicious" : "benign"),
                 "try another --seed, or more --folds");
@@ -198,7 +199,6 @@ Dataset Folds::without(size_t fold) const {
 }
 
 Folds make_folds(const Dataset& dataset, const FoldOptions& options) {
-  require_both_classes(dataset, "the data");
   const Level asked = first_level(dataset, options.by);
   Grouper grouper(options.by);
   for (const LabelledRun& run : dataset.runs) {
@@ -237,6 +237,11 @@ Folds make_folds(const Dataset& dataset, const FoldOptions& options) {
   for (Member& member : grouper.members) folds.dataset.runs.push_back(std::move(member.run));
   require_spread(folds);
   return folds;
+}
+
+Folds training_folds(const Dataset& dataset, uint64_t seed) {
+  // Holding out one of a handful of programs measures luck, and would choose by it.
+  return make_folds(dataset, {.folds = 4, .fewest_programs = 5, .seed = seed});
 }
 
 }  // namespace telltale

@@ -30,7 +30,10 @@ struct Folds {
   Dataset without(size_t fold) const;
 };
 
-/// Every fold leaves both classes to train on, or this throws.
+/// Every fold leaves each class of the data to train on, or this throws.
 Folds make_folds(const Dataset& dataset, const FoldOptions& options);
+
+/// The folds in which training makes its choices.
+Folds training_folds(const Dataset& dataset, uint64_t seed);
 
 }  // namespace telltale

@@ -32,6 +32,13 @@ struct TrainOptions {
   /// Sets the alarm level of a windowed model. Without it, misses and false alarms are balanced
   /// where runs have one label each; where labels change, and for timer samples, the budget is one.
   std::optional<double> false_alarms_per_day;
+  /// Learns what is normal, from the benign rows alone, and flags departures from it.
+  bool benign_only = false;
+  /// With `benign_only`, the share of normal runs, or windows, that count as departures.
+  double false_positive_rate = 0.01;
+  std::vector<std::string> events;  ///< The only channels to use; by default all.
+  size_t counters = 0;              ///< How many of those to choose; 0 keeps them all.
+  std::string ranking;              ///< How to choose them.
   /// Behaviours to learn also as a small part of a benign process's time.
   std::vector<std::string> diluted;
   /// Channels that start like one of these may name an activity, but not decide a verdict.

@@ -4,16 +4,10 @@
 
 #include "base/names.h"
 #include "learn/assemble.h"
-#include "learn/candidates.h"
-#include "learn/dilute.h"
-#include "learn/validate.h"
+#include "learn/departures/kinds.h"
 
 namespace telltale {
 namespace {
-
-constexpr size_t kFolds = 4;
-/// Holding out one of a handful of programs measures luck, and would choose by it.
-constexpr size_t kFewestPrograms = 5;
 
 struct Entrant {
   const Kind* kind;
@@ -21,7 +15,9 @@ struct Entrant {
 };
 
 std::vector<Entrant> entrants(const TrainOptions& options) {
-  const Kind* asked = options.kind.empty() ? nullptr : &find_named(kinds(), options.kind, "kind");
+  const Kind* asked = options.kind.empty() ? nullptr : &kind_named(options.kind, options);
+  // Without malicious examples, nothing shows which kind is better.
+  if (options.benign_only) return {{asked != nullptr ? asked : departure_kinds().data(), 0}};
   std::vector<Entrant> found;
   for (const Kind& kind : kinds()) {
     if (asked != nullptr ? &kind != asked : !kind.automatic) continue;
@@ -32,53 +28,60 @@ std::vector<Entrant> entrants(const TrainOptions& options) {
 
 }  // namespace
 
-Training train(const Dataset& dataset, const TrainOptions& options) {
-  const std::vector<Entrant> field = entrants(options);
-  Folds folds = make_folds(
-      dataset, {.folds = kFolds, .fewest_programs = kFewestPrograms, .seed = options.seed});
-  add_diluted_runs(folds, options.diluted, options.seed);
-  const std::vector<Candidate> candidates = propose_candidates(folds, options);
-  const size_t jobs = candidates.size() + field.size();
-
-  std::vector<Trial> trials;
-  size_t chosen_trial = 0;
-  Validation best;
-  const auto wins = [&](const Candidate& candidate, const std::vector<RunWindows>& runs,
-                        const Entrant& entrant) {
-    const Validation result =
-        validate(*entrant.kind, entrant.setting, candidate.plan, runs, folds, options);
-    trials.push_back({candidate.description, std::string(entrant.kind->name), result.fitness});
-    options.progress("training", trials.size(), jobs);
-    if (best.kind != nullptr && !result.fitness.clearly_beats(best.fitness)) return false;
-    best = result;
-    chosen_trial = trials.size() - 1;
-    return true;
-  };
-
-  const Candidate* chosen = nullptr;
-  std::vector<RunWindows> chosen_runs;
-  options.progress("training", 0, jobs);
-  for (const Candidate& candidate : candidates) {
-    std::vector<RunWindows> runs = extract_windows(folds.dataset, candidate.plan);
-    hide_channels(runs, candidate.plan.graph, options.not_evidence);
-    if (!wins(candidate, runs, field[0])) continue;
-    chosen = &candidate;
-    chosen_runs = std::move(runs);
+const Kind& kind_named(std::string_view name, const TrainOptions& options) {
+  if (options.benign_only) return find_named(departure_kinds(), name, "--benign-only kind");
+  for (const Kind& kind : departure_kinds()) {
+    if (!equal_ignoring_case(kind.name, name)) continue;
+    throw Error(fmt::format("the kind '{}' learns from benign data alone", kind.name),
+                "add --benign-only");
   }
-  for (const Entrant& entrant : std::span(field).subspan(1)) wins(*chosen, chosen_runs, entrant);
+  return find_named(kinds(), name, "kind");
+}
+
+Training train(const Dataset& dataset, const TrainOptions& options) {
+  if (!options.kind.empty()) kind_named(options.kind, options);  // A slip should fail at once.
+  return train(lay_groundwork(dataset, options), options);
+}
+
+Training train(const Groundwork& ground, const TrainOptions& options) {
+  const std::vector<Entrant> field = entrants(options);
+  std::vector<Trial> trials = ground.trials;
+  const Finalist* chosen = nullptr;
+  Validation best;
+  size_t chosen_trial = 0;
+  const auto enter = [&](const Finalist& finalist, const Entrant& entrant) {
+    const auto& [features, plan] = finalist.candidate;
+    const std::optional<Validation>& scouted = finalist.scouted;
+    const bool is_known =
+        scouted && scouted->kind == entrant.kind && scouted->setting == entrant.setting;
+    Validation result = is_known ? *scouted
+                                 : validate(*entrant.kind, entrant.setting, plan, finalist.runs,
+                                            ground.folds, options);
+    if (!is_known) trials.push_back({features, std::string(entrant.kind->name), result.fitness});
+    if (chosen != nullptr && !result.fitness.clearly_beats(best.fitness)) return;
+    chosen = &finalist;
+    best = std::move(result);
+    chosen_trial = is_known ? std::ranges::find(trials, features, &Trial::features) - trials.begin()
+                            : trials.size() - 1;
+  };
+  for (const Finalist& finalist : ground.finalists) enter(finalist, field[0]);
+  for (size_t i = 1; i < field.size(); ++i) {
+    options.progress("training", field.size() + i, 2 * field.size() + 1);
+    enter(*chosen, field[i]);
+  }
   trials[chosen_trial].chosen = true;
 
-  Model model = assemble_model(folds.dataset, chosen->plan, chosen_runs, best, options.seed);
-  const size_t malicious = std::ranges::count_if(dataset.runs, &LabelledRun::has_malicious);
+  const auto& [features, plan] = chosen->candidate;
+  Model model = assemble_model(ground.folds.dataset, plan, chosen->runs, best, options);
   model.provenance = {.kind = std::string(best.kind->name),
                       .purpose = options.purpose,
-                      .features = chosen->description,
+                      .features = features,
                       .seed = options.seed,
-                      .benign_runs = dataset.runs.size() - malicious,
-                      .malicious_runs = malicious,
-                      .validated_by = folds.by,
+                      .benign_runs = ground.benign_runs,
+                      .malicious_runs = ground.malicious_runs,
+                      .validated_by = ground.folds.by,
                       .validation_accuracy = best.fitness.accuracy};
-  options.progress("training", jobs, jobs);
+  options.progress("training", 1, 1);
   return {std::move(model), std::move(trials)};
 }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/parallel.h"
 #include "base/statistics.h"
 #include "learn/alarm_budget.h"
+#include "learn/held_out.h"
 #include "recording/live.h"
 
 namespace telltale {
@@ -25,24 +25,6 @@ constexpr double kMostRiseInProcess = 1.2;
 double step_seconds(const Grid& grid) {
   if (grid.kind == Grid::Kind::kSampleGroups) return live::kSamplesInGroup / live::kUsualSampleHz;
   return grid.step_s > 0 ? grid.step_s : 1;
-}
-
-/// For each run, its windows' margins from a form that never saw its fold.
-std::vector<std::vector<float>> held_out_margins(const Kind& kind, const Attempt& attempt,
-                                                 size_t most_per_class,
-                                                 const std::vector<RunWindows>& runs,
-                                                 const Folds& folds) {
-  std::vector<std::vector<float>> margins(runs.size());
-  parallel_for(folds.count, [&](size_t fold) {
-    const Examples examples = gather_examples(runs, most_per_class, [&](size_t run, Label label) {
-      return folds.fold_of[run] == fold ? std::nullopt : std::optional(label != kBenignLabel);
-    });
-    const Form form = kind.fit_or_guess(examples, attempt);
-    for (size_t run = 0; run < runs.size(); ++run) {
-      if (folds.fold_of[run] == fold) margins[run] = form.margins(runs[run].features);
-    }
-  });
-  return margins;
 }
 
 std::vector<std::vector<double>> benign_stretches(
@@ -77,21 +59,29 @@ Fitness balance_alarm(SequentialTest& test, const std::vector<RunWindows>& runs,
 
 }  // namespace
 
+Form fit_detector(const Kind& kind, const Examples& examples, const Attempt& attempt,
+                  const TrainOptions& options) {
+  return options.benign_only ? kind.fit(examples, attempt) : kind.fit_or_guess(examples, attempt);
+}
+
 Validation validate(const Kind& kind, double setting, const FeaturePlan& plan,
                     const std::vector<RunWindows>& runs, const Folds& folds,
                     const TrainOptions& options) {
   const bool whole_run = plan.windowing.whole_run();
-  const auto margins =
-      held_out_margins(kind, {setting, options.seed, true},
-                       whole_run ? kTrialRunsPerClass : kTrialWindowsPerClass, runs, folds);
-  Outcomes outcomes;
-  for (size_t run = 0; run < runs.size(); ++run) {
-    for (size_t i = 0; i < margins[run].size(); ++i) {
-      outcomes.add(margins[run][i], runs[run].labels[i] != kBenignLabel);
-    }
+  const RunMargins margins = held_out_margins(
+      runs, runs, folds.fold_of, whole_run ? kTrialRunsPerClass : kTrialWindowsPerClass,
+      [&](const Examples& examples) {
+        return fit_detector(kind, examples, {setting, options.seed, true}, options);
+      });
+  const Outcomes outcomes = outcomes_of(runs, margins);
+  Validation result{&kind, setting};
+  if (options.benign_only) {
+    result.calibration = calibrate_departures(outcomes.margins, options.false_positive_rate);
+    result.fitness = {.log_loss = kMissing, .accuracy = kMissing};
+  } else {
+    result.calibration = calibrate(outcomes, kind.log_odds_per_margin);
+    result.fitness = fitness_of(outcomes, result.calibration);
   }
-  Validation result{&kind, setting, calibrate(outcomes, kind.log_odds_per_margin)};
-  result.fitness = fitness_of(outcomes, result.calibration);
   if (whole_run) return result;
 
   std::vector<std::vector<double>> log_odds(runs.size());
@@ -100,11 +90,12 @@ Validation validate(const Kind& kind, double setting, const FeaturePlan& plan,
       log_odds[run].push_back(result.calibration.log_odds(margin));
   }
   result.test.window_weight = static_cast<double>(plan.windowing.hop) / plan.windowing.steps;
-  const bool changing = folds.dataset.labels_change();
   const bool watches_processes = plan.grid.kind == Grid::Kind::kSampleGroups;
   if (watches_processes) result.test.most_against = kMostAgainstInProcess;
-  if (!changing && !watches_processes) result.fitness = balance_alarm(result.test, runs, log_odds);
-  if (changing || watches_processes || options.false_alarms_per_day) {
+  const bool balances =
+      !folds.dataset.labels_change() && !watches_processes && !options.benign_only;
+  if (balances) result.fitness = balance_alarm(result.test, runs, log_odds);
+  if (!balances || options.false_alarms_per_day) {
     const double hop_s = plan.windowing.hop * step_seconds(plan.grid);
     result.test.alarm_level =
         alarm_level_for_budget(result.test, benign_stretches(runs, log_odds),

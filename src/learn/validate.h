@@ -19,6 +19,9 @@ struct Validation {
   Fitness fitness;  ///< Of verdicts on runs; of windows where labels change.
 };
 
+Form fit_detector(const Kind& kind, const Examples& examples, const Attempt& attempt,
+                  const TrainOptions& options);
+
 Validation validate(const Kind& kind, double setting, const FeaturePlan& plan,
                     const std::vector<RunWindows>& runs, const Folds& folds,
                     const TrainOptions& options);

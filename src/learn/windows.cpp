@@ -73,14 +73,42 @@ std::vector<RunWindows> extract_windows(const Dataset& dataset, const FeaturePla
   return runs;
 }
 
+std::vector<RunWindows> keep_features(const std::vector<RunWindows>& runs,
+                                      std::span<const uint32_t> features) {
+  std::vector<RunWindows> kept;
+  kept.reserve(runs.size());
+  for (const RunWindows& run : runs) {
+    Matrix some(features.size(), run.features.rows());
+    for (size_t row = 0; row < some.rows(); ++row) {
+      std::ranges::transform(features, some.row(row).begin(),
+                             [&](uint32_t feature) { return run.features.row(row)[feature]; });
+    }
+    kept.push_back({std::move(some), run.labels, run.malicious});
+  }
+  return kept;
+}
+
+std::vector<std::string> channels_read(const Graph& graph, uint32_t feature) {
+  std::vector<std::string> channels;
+  for (std::vector open{graph.outputs()[feature]}; !open.empty();) {
+    const Node& node = graph.nodes()[open.back()];
+    open.pop_back();
+    open.insert(open.end(), node.arguments.begin(), node.arguments.end());
+    if (node.op == Op::kInput) channels.push_back(graph.inputs()[node.input].channel);
+  }
+  return channels;
+}
+
+bool starts_with_any(std::string_view channel, const std::vector<std::string>& prefixes) {
+  return std::ranges::any_of(
+      prefixes, [&](const std::string& prefix) { return channel.starts_with(prefix); });
+}
+
 void hide_channels(std::vector<RunWindows>& runs, const Graph& graph,
                    const std::vector<std::string>& prefixes) {
-  const auto is_hidden = [&](const Input& input) {
-    return std::ranges::any_of(
-        prefixes, [&](const auto& prefix) { return input.channel.starts_with(prefix); });
-  };
+  const auto is_hidden = [&](const std::string& name) { return starts_with_any(name, prefixes); };
   for (uint32_t feature = 0; !prefixes.empty() && feature < graph.outputs().size(); ++feature) {
-    if (std::ranges::none_of(graph.keep({&feature, 1}).inputs(), is_hidden)) continue;
+    if (std::ranges::none_of(channels_read(graph, feature), is_hidden)) continue;
     for (RunWindows& run : runs) {
       for (size_t row = 0; row < run.features.rows(); ++row) run.features.row(row)[feature] = NAN;
     }

@@ -27,6 +27,15 @@ std::vector<size_t> answered_rows(const Frame& frame, std::span<const Window> wi
 /// the whole runs of a program.
 std::vector<RunWindows> extract_windows(const Dataset& dataset, const FeaturePlan& plan);
 
+/// The same windows with only those features.
+std::vector<RunWindows> keep_features(const std::vector<RunWindows>& runs,
+                                      std::span<const uint32_t> features);
+
+/// The names of the channels that a feature is computed from.
+std::vector<std::string> channels_read(const Graph& graph, uint32_t feature);
+
+bool starts_with_any(std::string_view channel, const std::vector<std::string>& prefixes);
+
 /// Makes every feature missing that reads a channel whose name starts with one of `prefixes`.
 void hide_channels(std::vector<RunWindows>& runs, const Graph& graph,
                    const std::vector<std::string>& prefixes);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,13 @@ struct Model {
   std::vector<Behaviour> activities;
   std::vector<float> typical;  ///< Each feature's median in benign training data.
   Provenance provenance;
+
+  /// The channels that it reads, in order of name.
+  std::vector<std::string> events() const {
+    std::set<std::string> names;
+    for (const Input& input : plan.graph.inputs()) names.insert(input.channel);
+    return {names.begin(), names.end()};
+  }
 };
 
 }  // namespace telltale

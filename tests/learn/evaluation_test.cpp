@@ -20,6 +20,20 @@ namespace {
 
 Case scored(bool malicious, double score) { return {malicious, verdict_of(score - 0.5), score}; }
 
+RC_GTEST_PROP(Metrics, TheAreaUnderTheCurveIsTheAuc, (uint64_t seed)) {
+  Random random(seed);
+  std::vector<Case> cases;
+  for (int i = 0; i < 60; ++i) cases.push_back(scored(i % 3 == 0, random.below(20) / 20.0));
+  const std::vector<CurvePoint> curve = curve_of(cases);
+  double area = 0;
+  for (size_t i = 1; i < curve.size(); ++i) {
+    area += (curve[i].false_positive_rate - curve[i - 1].false_positive_rate) *
+            (curve[i].recall + curve[i - 1].recall) / 2;
+  }
+  RC_ASSERT(std::abs(area - measure(cases).auc) < 1e-9);
+  RC_ASSERT(std::abs(curve.back().precision - 1.0 / 3) < 1e-9);
+}
+
 TEST(Metrics, GiveTheValuesWorkedOutByHand) {
   const Metrics metrics =
       measure(std::vector{scored(true, 0.9), scored(true, 0.7), scored(true, 0.2),

@@ -20,11 +20,17 @@ inline CLI::Option* add_model_flag(CLI::App& command, Arguments& to, const std::
   return command.add_option("-m,--model", to.model, help)->type_name("MODEL");
 }
 
+inline void add_report_flag(CLI::App& command, Arguments& to) {
+  command.add_option("--report", to.report, "Also write a page that needs no network")
+      ->type_name("FILE.html");
+}
+
 void add_reading_flags(CLI::App& command, Arguments& to);
 
 void inspect_flags(CLI::App& command, Arguments& to);
 void train_flags(CLI::App& command, Arguments& to);
 void eval_flags(CLI::App& command, Arguments& to);
+void compare_flags(CLI::App& command, Arguments& to);
 void scan_flags(CLI::App& command, Arguments& to);
 void watch_flags(CLI::App& command, Arguments& to);
 void record_flags(CLI::App& command, Arguments& to);

@@ -1,11 +1,26 @@
 #include <fmt/format.h>
 
 #include "base/parallel.h"
+#include "base/text.h"
 #include "cli/flags/flags.h"
+#include "learn/counters.h"
+#include "learn/departures/kinds.h"
 #include "learn/kinds.h"
 
 namespace telltale {
 namespace {
+
+constexpr const char* kTraining = "Training";
+
+/// A number of counters, of which "all" is stored as 0.
+CLI::Validator all_or_count() {
+  const auto translate = [](std::string& word) {
+    if (!equal_ignoring_case(word, "all")) return between(1, 1'000'000'000)(word);
+    word = "0";
+    return std::string();
+  };
+  return {translate, ""};
+}
 
 void add_data(CLI::App& command, Arguments& to) {
   command
@@ -20,13 +35,37 @@ void add_data(CLI::App& command, Arguments& to) {
       ->allow_extra_args(false);
 }
 
-std::vector<CLI::Option*> add_training_flags(CLI::App& command, Arguments& to) {
-  std::string kind_help = "The learner; by default the one that validates best";
-  for (const Kind& kind : kinds())
-    kind_help += fmt::format("\n  {:<12} {}", kind.name, kind.summary);
+/// A line for each entry of a table of choices.
+template <typename Table>
+std::string choices(const Table& table) {
+  std::string lines;
+  for (const auto& entry : table) lines += fmt::format("\n  {:<16} {}", entry.name, entry.summary);
+  return lines;
+}
+
+CLI::Option* add_list(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
+                      const std::string& help) {
+  return command.add_option(flag, values, help)->delimiter(',')->allow_extra_args(false);
+}
+
+/// All but the choice of a kind and of a number of counters.
+void add_training_flags(CLI::App& command, Arguments& to) {
   TrainOptions& options = to.training;
-  std::vector flags{
-      command.add_option("--kind", options.kind, kind_help)->type_name("KIND"),
+  CLI::Option* benign_only = command.add_flag(
+      "--benign-only", options.benign_only,
+      "Learn only what is normal, from the benign or unlabelled rows, and flag departures");
+  const std::vector flags{
+      add_list(command, "--events", options.events, "Use only these events")->type_name("NAMES"),
+      command
+          .add_option("--rank", options.ranking, "How --counters chooses:" + choices(rankings()))
+          ->type_name("METHOD"),
+      benign_only,
+      command
+          .add_option("--false-positive-rate", options.false_positive_rate,
+                      "With --benign-only, the share of normal data to flag (default 0.01)")
+          ->check(between(0.0, 0.4))
+          ->needs(benign_only)
+          ->type_name("SHARE"),
       command
           .add_option("--for", options.purpose,
                       "offline (default): any feature\nlive: only what is known as the program "
@@ -47,35 +86,39 @@ std::vector<CLI::Option*> add_training_flags(CLI::App& command, Arguments& to) {
                       "Learn this behaviour also as a small part of benign work")
           ->type_name("LABEL")
           ->allow_extra_args(false),
-      command
-          .add_option("--not-evidence", options.not_evidence,
-                      "Channels, by the start of their names, that must not decide a verdict")
-          ->type_name("NAMES")
-          ->delimiter(',')
-          ->allow_extra_args(false),
-      command.add_option("--seed", options.seed, "The same seed gives the same result (default 1)")
-          ->type_name("N"),
+      add_list(command, "--not-evidence", options.not_evidence,
+               "Channels, by the start of their names, that must not decide a verdict")
+          ->type_name("NAMES"),
   };
-  for (CLI::Option* flag : flags) flag->group("Training");
+  for (CLI::Option* flag : flags) flag->group(kTraining);
+  command
+      .add_option_function<uint64_t>(
+          "--seed", [&to](uint64_t seed) { to.training.seed = to.split.seed = seed; },
+          "The same seed gives the same result (default 1)")
+      ->type_name("N");
   command
       .add_option_function<unsigned>("--threads", set_thread_limit, "By default, one for each core")
       ->check(between(0, 4096))
       ->type_name("N");
-  return flags;
 }
 
-}  // namespace
-
-void train_flags(CLI::App& command, Arguments& to) {
-  command.add_option("-o,--output", to.output, "Where to write the model")
-      ->required()
-      ->type_name("MODEL");
+void add_one_model_flags(CLI::App& command, Arguments& to) {
+  command
+      .add_option("--kind", to.training.kind,
+                  "The learner; by default the one that validates best" + choices(kinds()) +
+                      "\nWith --benign-only:" + choices(departure_kinds()))
+      ->type_name("KIND")
+      ->group(kTraining);
+  command
+      .add_option("--counters", to.training.counters,
+                  "Choose this many events; by default, use all")
+      ->transform(all_or_count())
+      ->type_name("N")
+      ->group(kTraining);
   add_training_flags(command, to);
-  add_data(command, to);
 }
 
-void eval_flags(CLI::App& command, Arguments& to) {
-  CLI::Option* model = add_model_flag(command, to, "Test this model instead of training new ones");
+void add_evaluation_flags(CLI::App& command, Arguments& to) {
   command
       .add_option("--split", to.split.by,
                   "What to hold out whole: a column, run, or sample (which flatters);\nby default "
@@ -84,9 +127,45 @@ void eval_flags(CLI::App& command, Arguments& to) {
   command.add_option("--folds", to.split.folds, "At most this many (default 5)")
       ->check(between(2, 1000))
       ->type_name("N");
-  for (CLI::Option* flag : add_training_flags(command, to)) {
-    if (flag->get_name() != "--seed") flag->excludes(model);
+  command.add_flag("!--no-audit", to.audit, "Do not look for ways in which the data cheats");
+  add_report_flag(command, to);
+}
+
+}  // namespace
+
+void train_flags(CLI::App& command, Arguments& to) {
+  command.add_option("-o,--output", to.output, "Where to write the model")
+      ->required()
+      ->type_name("MODEL");
+  add_one_model_flags(command, to);
+  add_data(command, to);
+}
+
+void eval_flags(CLI::App& command, Arguments& to) {
+  CLI::Option* model = add_model_flag(command, to, "Test this model instead of training new ones");
+  add_evaluation_flags(command, to);
+  add_one_model_flags(command, to);
+  for (CLI::Option* flag : command.get_options()) {
+    if (flag->get_group() == kTraining) flag->excludes(model);
   }
+  add_data(command, to);
+}
+
+void compare_flags(CLI::App& command, Arguments& to) {
+  command.add_flag("--csv", to.csv, "Print CSV instead of text")->excludes("--json");
+  add_evaluation_flags(command, to);
+  add_list(command, "--kind,--kinds", to.comparison.kinds,
+           "The learners, as train names them; by default all")
+      ->type_name("KINDS")
+      ->group(kTraining);
+  command
+      .add_option("--counters", to.comparison.budgets, "Numbers of events (default all,8,4,2,1)")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->transform(all_or_count())
+      ->type_name("NUMBERS")
+      ->group(kTraining);
+  add_training_flags(command, to);
   add_data(command, to);
 }
 

@@ -70,6 +70,11 @@ void record_flags(CLI::App& command, Arguments& to) {
       ->required()
       ->type_name("FILE");
   add_events("-e,--events", to.events, "Count these over the whole target, as perf stat does");
+  command
+      .add_option("--counters", to.batch_size,
+                  "Count only this many events at once, and repeat the command for the rest")
+      ->check(is_count())
+      ->type_name("N");
   command.add_option("-I,--interval", to.interval_ms, "Between counts (default 100)")
       ->check(between(1.0, 1e7))
       ->type_name("MS");

@@ -1,0 +1,141 @@
+#include "evaluate/comparison.h"
+
+#include <algorithm>
+#include <atomic>
+#include <ctime>
+#include <map>
+#include <set>
+
+#include "base/names.h"
+#include "base/parallel.h"
+#include "learn/counters.h"
+#include "learn/departures/kinds.h"
+#include "learn/train.h"
+#include "models/model_file.h"
+
+namespace telltale {
+namespace {
+
+/// Processor time, so that the other threads' turns do not count.
+double thread_time_ns() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) * 1e9 + static_cast<double>(now.tv_nsec);
+}
+
+/// The best of a few rounds over real feature vectors.
+double time_scoring_ns(const Model& model, const Dataset& dataset) {
+  constexpr size_t kRows = 256;
+  constexpr double kRoundNs = 1e6;
+  const Examples examples = gather_examples(extract_windows(dataset.sample(kRows), model.plan),
+                                            kRows, [](size_t, Label label) { return label != 0; });
+  const Matrix& rows = examples.rows;
+  double best_ns = HUGE_VAL;
+  for (int round = 0; round < 5 && rows.rows() > 0; ++round) {
+    const double start_ns = thread_time_ns();
+    double scored = 0;
+    do {
+      volatile float kept = 0;
+      for (size_t i = 0; i < rows.rows(); ++i) kept = kept + model.detector.margin(rows.row(i));
+      scored += static_cast<double>(rows.rows());
+    } while (thread_time_ns() - start_ns < kRoundNs);
+    best_ns = std::min(best_ns, (thread_time_ns() - start_ns) / scored);
+  }
+  return best_ns;
+}
+
+std::vector<std::string> kinds_to_compare(const TrainOptions& training,
+                                          const ComparisonOptions& options) {
+  if (options.kinds.empty()) return names_in(training.benign_only ? departure_kinds() : kinds());
+  std::vector<std::string> names;
+  for (const std::string& asked : options.kinds) {
+    const std::string name(kind_named(asked, training).name);
+    if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+  }
+  return names;
+}
+
+std::vector<std::string> commonest_events(const std::vector<std::vector<std::string>>& rankings,
+                                          size_t budget) {
+  std::map<std::string, std::pair<int, size_t>> votes;  // Negated count, and the sum of the ranks.
+  for (const std::vector<std::string>& ranking : rankings) {
+    for (size_t rank = 0; rank < std::min(budget, ranking.size()); ++rank) {
+      --votes[ranking[rank]].first;
+      votes[ranking[rank]].second += rank;
+    }
+  }
+  std::vector<std::string> events;
+  events.reserve(votes.size());
+  for (const auto& vote : votes) events.push_back(vote.first);
+  std::ranges::stable_sort(events, {}, [&](const std::string& event) { return votes[event]; });
+  events.resize(std::min(budget, events.size()));
+  return events;
+}
+
+Contender contend(const Folds& folds, const std::vector<Groundwork>& grounds,
+                  const TrainOptions& training, uint64_t seed) {
+  Contender contender{training.kind};
+  contender.evaluation = evaluate_folds(folds, seed, [&](size_t fold) {
+    Model model = train(grounds[fold], training).model;
+    const auto share = static_cast<double>(folds.count);
+    contender.model_bytes += static_cast<double>(encode_model(model).size()) / share;
+    if (fold == 0) contender.score_ns = time_scoring_ns(model, folds.dataset);
+    return model;
+  });
+  return contender;
+}
+
+}  // namespace
+
+Comparison compare(const Dataset& dataset, const FoldOptions& split, const TrainOptions& training,
+                   const ComparisonOptions& options) {
+  require_both_classes(dataset, "the data");
+  const std::vector<std::string> names = kinds_to_compare(training, options);
+  const Folds folds = make_folds(dataset, split);
+  Comparison result{usable_events(dataset, training).size()};
+  std::set<size_t, std::greater<>> budgets;
+  for (const size_t budget : options.budgets) {
+    budgets.insert(budget == 0 ? result.events : std::min(budget, result.events));
+  }
+
+  TrainOptions quietly = training;
+  quietly.progress = ignore_progress;
+  std::atomic<size_t> done = 0;
+  const size_t jobs = budgets.size() * (folds.count + names.size());
+  training.progress("comparing", 0, jobs);
+
+  std::vector<std::vector<std::string>> rankings(folds.count);
+  if (const auto most = budgets.upper_bound(result.events); most != budgets.end()) {
+    parallel_for(folds.count, [&](size_t fold) {
+      rankings[fold] = rank_events(folds.without(fold), quietly, *most);
+    });
+  }
+  for (const size_t budget : budgets) {
+    const bool takes_all = budget == result.events;
+    std::vector<Groundwork> grounds(folds.count);
+    parallel_for(folds.count, [&](size_t fold) {
+      TrainOptions limited = quietly;
+      if (!takes_all) {
+        limited.events = rankings[fold];
+        limited.events.resize(std::min(budget, limited.events.size()));
+      }
+      grounds[fold] = lay_groundwork(folds.without(fold), limited);
+      training.progress("comparing", ++done, jobs);
+    });
+
+    const size_t first = result.contenders.size();
+    result.contenders.resize(first + names.size());
+    parallel_for(names.size(), [&](size_t i) {
+      TrainOptions of_kind = quietly;
+      of_kind.kind = names[i];
+      Contender& contender = result.contenders[first + i];
+      contender = contend(folds, grounds, of_kind, split.seed);
+      contender.counters = budget;
+      if (!takes_all) contender.events = commonest_events(rankings, budget);
+      training.progress("comparing", ++done, jobs);
+    });
+  }
+  return result;
+}
+
+}  // namespace telltale

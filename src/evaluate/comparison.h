@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "evaluate/evaluation.h"
+
+namespace telltale {
+
+struct ComparisonOptions {
+  std::vector<std::string> kinds;  ///< By default, all.
+  /// Numbers of counters; 0 is all. Those that the data has no more events than count as all.
+  std::vector<size_t> budgets{0, 8, 4, 2, 1};
+};
+
+/// One kind with one budget of counters.
+struct Contender {
+  std::string kind;
+  size_t counters = 0;
+  Evaluation evaluation;  ///< What `cross_validate` gives with the same options.
+  double score_ns = 0;    ///< For one feature vector, one at a time.
+  double model_bytes = 0;
+  std::vector<std::string> events;  ///< Those chosen in the most folds; empty if all are used.
+};
+
+struct Comparison {
+  size_t events = 0;
+  std::vector<Contender> contenders;         ///< By falling budget, then in the order of the kinds.
+  std::optional<std::vector<Doubt>> doubts;  ///< If the data was audited.
+};
+
+/// Evaluates each kind at each budget, on the same folds, events and features.
+Comparison compare(const Dataset& dataset, const FoldOptions& split, const TrainOptions& training,
+                   const ComparisonOptions& options);
+
+}  // namespace telltale

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "learn/candidates.h"
+#include "learn/validate.h"
+
+namespace telltale {
+
+/// One thing that was tried.
+struct Trial {
+  std::string features;
+  std::string kind;
+  Fitness fitness;
+  bool chosen = false;
+};
+
+struct Finalist {
+  Candidate candidate;
+  std::vector<RunWindows> runs;  ///< One for each run of the folds.
+  /// How the first kind did on it, if that had to choose between several.
+  std::optional<Validation> scouted;
+};
+
+/// The choices of training that do not depend on the kind: events, window and features. Kinds
+/// that share it are compared on equal terms, and pay for it once.
+struct Groundwork {
+  Folds folds;
+  size_t benign_runs = 0;
+  size_t malicious_runs = 0;
+  /// The best candidate for the first kind. If that has windows, the best one of whole runs
+  /// follows: weaker kinds often cannot judge a window, which holds less evidence.
+  std::vector<Finalist> finalists;
+  std::vector<Trial> trials;
+};
+
+Groundwork lay_groundwork(const Dataset& dataset, TrainOptions options);
+
+}  // namespace telltale

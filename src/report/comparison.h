@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "evaluate/comparison.h"
+
+namespace telltale {
+
+/// A line for each contender.
+std::string comparison_json(const Comparison& comparison);
+std::string comparison_csv(const Comparison& comparison);
+std::string comparison_text(const Comparison& comparison);
+
+/// "1 counter", "4 counters"
+std::string counters_text(size_t counters);
+
+}  // namespace telltale

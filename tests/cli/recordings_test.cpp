@@ -34,7 +34,8 @@ TEST_F(Command, ScanExitsWithTheWorstVerdict) {
 }
 
 TEST_F(Command, SaysWhyAndWhenWithEitherScope) {
-  for (const std::string flags : {"--window 0", "--for live", "--for export --kind logistic"}) {
+  for (const std::string flags :
+       {"--window 0", "--for live", "--for export --kind logistic --window 1"}) {
     const auto finding =
         sh("telltale train train.csv -o m " + flags + " >log && telltale scan -m m bad.csv --json")
             .json();
@@ -162,7 +163,7 @@ TEST_F(Command, RefusesBadInputClearlyAndNeverCallsItBenign) {
       {"grep -v benign train.csv >f; telltale eval f", 2, "only one class"},
       {"sed s/benign/clean/ train.csv >f; telltale train f -o n", 2, "--benign LABEL"},
       {"cut -d, -f1-3,5- train.csv >f; telltale train f -o n", 2, "has no label"},
-      {"telltale train train.csv -o train.csv", 2, "its own training data"},
+      {"telltale train train.csv -o train.csv", 2, "its own input"},
       {"telltale train train.csv -o absent/n", 2, "absent/n: cannot write"},
       {"telltale train train.csv -o n --kind oak", 2, "use one of: extra-trees"},
       {"telltale eval train.csv --split colour", 2, "colour"},

@@ -1,0 +1,1 @@
+telltale_tests(lstm telltale_learn PkgConfig::HWY)

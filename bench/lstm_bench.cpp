@@ -1,0 +1,179 @@
+// Times the LSTM on simulated sequences: scoring beside ONNX Runtime, an epoch, masked copies and
+// whole fits. lstm.py leaves the model in the folder, and takes the epoch's windows from there.
+
+#include <onnxruntime/core/session/onnxruntime_cxx_api.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "base/parallel.h"
+#include "harness.h"
+#include "learn/networks/fit_lstm.h"
+#include "learn/networks/lstm_trainer.h"
+#include "lstm/simulated_sequences.h"
+#include "models/lstm/masker.h"
+
+namespace telltale::bench {
+namespace {
+
+using Json = nlohmann::json;
+using testing::SequenceRecipe;
+using testing::SimulatedSequences;
+
+constexpr size_t kFeatures = 16;
+constexpr size_t kHidden = 32;
+constexpr size_t kSteps = 50;
+constexpr SequenceRecipe kWindows{20'000, kSteps, kSteps, kFeatures, 8, 32, 1};
+constexpr SequenceRecipe kTraces{200, 4'096, 4'096, 96, 8, 32, 2};
+
+Standardiser unchanged(size_t features) {
+  return {std::vector<float>(features), std::vector<float>(features, 1)};
+}
+
+Lstm read_model(const std::string& path) {
+  lstm::Weights weights(kFeatures, kHidden);
+  std::ifstream file(path, std::ios::binary);
+  if (!file.read(reinterpret_cast<char*>(weights.values.data()), weights.count() * sizeof(float))) {
+    throw system_failure(path, "cannot read");
+  }
+  return {unchanged(kFeatures), kHidden, weights.values};
+}
+
+/// A graph with one input and one output, whose tensors are made once.
+class OnnxGraph {
+ public:
+  explicit OnnxGraph(const std::string& path) {
+    Ort::SessionOptions options;
+    options.SetIntraOpNumThreads(1);
+    session_ = Ort::Session(environment_, path.c_str(), options);
+    window_ = tensor(session_.GetInputTypeInfo(0));
+    result_ = tensor(session_.GetOutputTypeInfo(0));
+  }
+
+  float margin(const Sequence& sequence) {
+    static constexpr const char* kNames[] = {"window", "result"};
+    std::copy_n(sequence.row(0).data(), kSteps * kFeatures, window_.GetTensorMutableData<float>());
+    session_.Run(run_, &kNames[0], &window_, 1, &kNames[1], &result_, 1);
+    return *result_.GetTensorData<float>();
+  }
+
+ private:
+  static Ort::Value tensor(const Ort::TypeInfo& type) {
+    const std::vector<int64_t> shape = type.GetTensorTypeAndShapeInfo().GetShape();
+    return Ort::Value::CreateTensor<float>(Ort::AllocatorWithDefaultOptions(), shape.data(),
+                                           shape.size());
+  }
+
+  Ort::Env environment_;
+  Ort::RunOptions run_;
+  Ort::Session session_{nullptr};
+  Ort::Value window_{nullptr};
+  Ort::Value result_{nullptr};
+};
+
+/// Each side's best time for a window. They take turns, so that all meet the same load.
+Json time_scoring(const std::string& folder, std::span<const SequenceExample> windows) {
+  const Lstm form = read_model(folder + "/lstm.f32");
+  OnnxGraph whole(folder + "/lstm.onnx");
+  OnnxGraph layer(folder + "/lstm-layer.onnx");
+  for (const SequenceExample& window : windows) {
+    if (std::abs(form.margin(window.sequence) - whole.margin(window.sequence)) > 1e-5) {
+      throw Error("ONNX Runtime gives another margin");
+    }
+  }
+  Json best_s;
+  const auto take_turn = [&](const char* name, auto& side) {
+    const double pass_s = cpu_seconds([&] {
+      for (const SequenceExample& window : windows) side.margin(window.sequence);
+    });
+    best_s[name] = std::min(best_s.contains(name) ? best_s[name].get<double>() : HUGE_VAL,
+                            pass_s / windows.size());
+  };
+  for (int turn = 0; turn < 100; ++turn) {
+    take_turn("ours", form);
+    take_turn("whole", whole);
+    take_turn("layer", layer);
+  }
+  return best_s;
+}
+
+Json time_epoch(const std::string& folder, std::span<const SequenceExample> windows) {
+  std::ofstream file(folder + "/lstm-windows.f32", std::ios::binary);
+  for (const SequenceExample& window : windows) {
+    file.write(reinterpret_cast<const char*>(window.sequence.row(0).data()),
+               kSteps * kFeatures * sizeof(float));
+  }
+  const LstmSettings settings;
+  const std::vector<float> emphasis(kFeatures, 1);
+  LstmTrainer trainer(windows, random_lstm(unchanged(kFeatures), emphasis, settings), emphasis,
+                      settings);
+  double best_s = HUGE_VAL;
+  for (int epoch = 0; epoch < 3; ++epoch) {
+    best_s = std::min(best_s, cpu_seconds([&] {
+                        for (size_t i = 0; i < windows.size(); i += settings.batch)
+                          trainer.update();
+                      }));
+  }
+  return {{"seconds", best_s}, {"batch", settings.batch}};
+}
+
+/// A thousand copies of a trace. Each masks half of the first `blocks` blocks at random, in all
+/// features or in a random half of them.
+double time_masks(size_t block_steps, size_t blocks, bool some_features) {
+  SequenceRecipe recipe = kTraces;
+  recipe.count = 1;
+  const SimulatedSequences trace(recipe, 1);
+  const std::vector<float> ones(recipe.features, 1);
+  const Lstm form = random_lstm(unchanged(recipe.features), ones, {});
+  Random random(1);
+  return cpu_seconds([&] {
+    LstmMasker masker(form, trace.examples[0].sequence, ones);
+    for (int copy = 0; copy < 1'000; ++copy) {
+      std::vector<uint32_t> features;
+      for (uint32_t i = 0; some_features && i < recipe.features; ++i) {
+        if (random.below(2) == 0) features.push_back(i);
+      }
+      std::vector<LstmMasker::Mask> masks;
+      for (size_t i = 0; i < blocks; ++i) {
+        if (random.below(2) == 0) masks.push_back({i * block_steps, block_steps, features});
+      }
+      masker.margin(masks);
+    }
+  });
+}
+
+Json time_fit(std::string_view name, SequenceRecipe recipe) {
+  std::optional<Lstm> form;
+  const SimulatedSequences training(recipe, 1);
+  const double seconds = cpu_seconds([&] { form = fit_lstm(training.examples, {}); });
+  recipe.count = 400'000 / recipe.most_steps;
+  return {{"work", name},
+          {"seconds", seconds},
+          {"accuracy", SimulatedSequences(recipe, 2).accuracy(*form)}};
+}
+
+void measure(const std::string& folder) {
+  set_thread_limit(1);
+  const SimulatedSequences windows(kWindows, 1);
+  const Json figures{
+      {"scoring", time_scoring(folder, std::span(windows.examples).first(200))},
+      {"masks",
+       {{"blocks of 32 steps", time_masks(32, 128, false)},
+        {"blocks of 4 steps", time_masks(4, 1'024, false)},
+        {"features within 256 steps", time_masks(32, 8, true)},
+        {"features within all steps", time_masks(32, 128, true)}}},
+      {"fits",
+       {time_fit("130 runs of 16 to 64 steps by 30 features", {130, 16, 64, 30, 8, 32, 1}),
+        time_fit("1,400 runs of 99 steps by 15 features", {1'400, 99, 99, 15, 8, 32, 1}),
+        time_fit("20,000 windows of 50 steps by 16 features", kWindows),
+        time_fit("200 traces of 4,096 steps by 96 features", kTraces)}},
+      {"epoch", time_epoch(folder, windows.examples)}};
+  fmt::print("{}\n", figures.dump());
+}
+
+}  // namespace
+}  // namespace telltale::bench
+
+int main(int argc, char** argv) {
+  return telltale::bench::run_on_path(argc, argv, telltale::bench::measure);
+}

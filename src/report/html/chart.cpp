@@ -13,7 +13,7 @@ constexpr double kTickRoom = 20;
 constexpr double kTitleRoom = 16;
 constexpr double kEdge = 12;
 
-std::vector<double> ticks_of(const Axis& axis) {
+std::vector<double> ticks_of(const ChartAxis& axis) {
   if (!axis.ticks.empty()) return axis.ticks;
   const double least = axis.logarithmic ? std::log10(axis.least) : axis.least;
   const double span = (axis.logarithmic ? std::log10(axis.most) : axis.most) - least;
@@ -79,7 +79,7 @@ class Canvas {
   }
 
  private:
-  static double share(const Axis& axis, double value) {
+  static double share(const ChartAxis& axis, double value) {
     const double part = axis.logarithmic
                             ? std::log(value / axis.least) / std::log(axis.most / axis.least)
                             : (value - axis.least) / (axis.most - axis.least);

@@ -8,7 +8,7 @@
 
 namespace telltale {
 
-struct Axis {
+struct ChartAxis {
   std::string title;
   double least = 0;
   double most = 1;
@@ -34,8 +34,8 @@ struct Series {
 
 struct Chart {
   std::string description;  ///< For those who cannot see it.
-  Axis x;
-  Axis y;
+  ChartAxis x;
+  ChartAxis y;
   std::vector<Series> series;
   double width = 340;
   double height = 300;

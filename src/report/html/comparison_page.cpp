@@ -47,8 +47,8 @@ class ComparisonPage {
   }
 
   Html multiples() const {
-    Axis counters{"", static_cast<double>(all_.back().counters) / 1.2, all_[0].counters * 1.2,
-                  true};
+    ChartAxis counters{"", static_cast<double>(all_.back().counters) / 1.2, all_[0].counters * 1.2,
+                       true};
     Series best_line{.style = Series::Style::kGuide};
     for (size_t budget = 0; budget < budgets(); ++budget) {
       counters.ticks.push_back(static_cast<double>(at_budget(budget)[0].counters));
@@ -63,7 +63,7 @@ class ComparisonPage {
         point.low = one.evaluation.intervals.low.balanced_accuracy;
         point.high = one.evaluation.intervals.high.balanced_accuracy;
       }
-      const Axis accuracy{"", accuracy_.least};
+      const ChartAxis accuracy{"", accuracy_.least};
       figures += figure(
           all_[kind].kind,
           draw({"Accuracy against counters", counters, accuracy, {best_line, line}, 200, 140}));
@@ -126,7 +126,7 @@ class ComparisonPage {
 
   std::span<const Contender> all_;
   size_t kinds_;
-  Axis accuracy_{"balanced accuracy"};
+  ChartAxis accuracy_{"balanced accuracy"};
 };
 
 }  // namespace

@@ -38,6 +38,10 @@ Extractor::Extractor(const FeaturePlan& plan) : plan_(plan), values_(plan.graph.
 Matrix Extractor::features(const Frame& frame, std::span<const Window> windows) {
   const std::vector<NodeId>& outputs = plan_.graph.outputs();
   Matrix matrix(outputs.size(), windows.size());
+  if (is_step_by_step(frame, windows)) {
+    compute_step_by_step(frame, matrix);
+    return matrix;
+  }
   block_ = {};
   for (size_t row = 0; row < windows.size(); ++row) {
     const Window window = windows[row];
@@ -49,6 +53,43 @@ Matrix Extractor::features(const Frame& frame, std::span<const Window> windows) 
                            [&](NodeId id) { return to_feature(*values_[id]); });
   }
   return matrix;
+}
+
+bool Extractor::is_step_by_step(const Frame& frame, std::span<const Window> windows) const {
+  const auto keeps_one_step = [&](NodeId id) {
+    const Op op = plan_.graph.nodes()[id].op;
+    return operation(op).signature == Signature::kElementwise || op == Op::kMean ||
+           (op == Op::kTotal && plan_.windowing.steps == 1);
+  };
+  size_t step = 0;
+  const auto is_next = [&](Window window) { return window.begin == step && window.end == ++step; };
+  return frame.steps > 1 && windows.size() == frame.steps &&
+         std::ranges::all_of(scalar_nodes_, keeps_one_step) &&
+         std::ranges::all_of(windows, is_next);
+}
+
+void Extractor::compute_step_by_step(const Frame& frame, Matrix& matrix) {
+  // Few enough for all the nodes' values to stay in the cache. Odd, so that they share no set.
+  constexpr size_t kSteps = 127;
+  const std::vector<NodeId>& outputs = plan_.graph.outputs();
+  std::vector<double> scalars(scalar_nodes_.size() * kSteps);
+  for (size_t begin = 0; begin < frame.steps; begin += kSteps) {
+    compute_series(frame, {begin, std::min(frame.steps, begin + kSteps)});
+    double* next = scalars.data();
+    for (const NodeId id : scalar_nodes_) {
+      const Node& node = plan_.graph.nodes()[id];
+      if (operation(node.op).signature == Signature::kElementwise) {
+        values_[id] = std::exchange(next, next + kSteps);
+        apply_elementwise(id, block_.size());
+      } else {
+        values_[id] = values_[node.arguments[0]];
+      }
+    }
+    for (size_t i = 0; i < block_.size(); ++i) {
+      std::ranges::transform(outputs, matrix.row(begin + i).begin(),
+                             [&](NodeId id) { return to_feature(values_[id][i]); });
+    }
+  }
 }
 
 std::span<const double> Extractor::series(NodeId id, Window window) const {
@@ -100,8 +141,11 @@ void Extractor::apply_elementwise(NodeId id, size_t count) {
     for (size_t i = 0; i < count; ++i) out[i] = formula(i);
   };
   switch (node.op) {
-    case Op::kLog:
-      return each([&](size_t i) { return signed_log(a[i]); });
+    case Op::kLog:  // Signals mostly rest.
+      return each([&](size_t i) {
+        if (a[i] == 0) return a[i];
+        return i > 0 && a[i] == a[i - 1] ? out[i - 1] : signed_log(a[i]);
+      });
     case Op::kRatio:
       return each([&](size_t i) { return b[i] == 0 ? kMissing : a[i] / b[i]; });
     case Op::kLogRatio:  // One is added to both, so that a count of zero has a logarithm.
@@ -135,6 +179,8 @@ double Extractor::reduce(const Node& node, const Frame& frame, Window window) {
     case Op::kPhase:
       return mean_of(series(argument, phase_of(node, frame.steps, window)));
     case Op::kQuantile:
+      if (node.from == 0) return lowest_of(values);
+      if (node.from == 1) return highest_of(values);
       if (std::exchange(sorted_node_, argument) != argument) {
         sorted_.clear();
         std::ranges::remove_copy_if(values, std::back_inserter(sorted_), is_missing);

@@ -20,6 +20,9 @@ class Extractor {
   Matrix features(const Frame& frame, std::span<const Window> windows);
 
  private:
+  /// Where every window is one step, the scalars are series too, and are computed as such.
+  bool is_step_by_step(const Frame& frame, std::span<const Window> windows) const;
+  void compute_step_by_step(const Frame& frame, Matrix& matrix);
   /// The series nodes' values over `block`.
   void compute_series(const Frame& frame, Window block);
   void compute_scalars(const Frame& frame, Window window);

@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <unordered_map>
 
 #include "base/error.h"
 #include "base/statistics.h"
 #include "base/text.h"
+#include "features/signal_views.h"
+#include "recording/trace.h"
 
 namespace telltale {
 namespace {
@@ -33,6 +36,20 @@ void lay_out_rows(const Recording& recording, const Grid& grid, Frame& frame) {
   for (const size_t edge : frame.row_edges) {
     frame.edges_s.push_back(edge == 0 ? recording.start_s() : end_s[edge - 1]);
   }
+}
+
+/// The times of a trace only say where, so the frame has its edges but no duration.
+void lay_out_cycles(const Recording& recording, const Grid& grid, size_t inputs, Frame& frame) {
+  if (recording.row_count() * std::max<size_t>(inputs, 3) > kMaxTraceValues) {
+    throw Error(fmt::format("{}: {} cycles of {} inputs are more than the limit of {} values",
+                            recording.run(), recording.row_count(), inputs, kMaxTraceValues),
+                "split the trace, or train on fewer signals with --signals");
+  }
+  lay_out_rows(recording, grid, frame);
+  frame.duration_s = kMissing;
+  frame.of_cycles = true;
+  if (!recording.trace()->has_times()) return;
+  for (const size_t edge : frame.row_edges) frame.edges_s.push_back(recording.time_at_s(edge));
 }
 
 void lay_out_time(const Recording& recording, const Grid& grid, Frame& frame) {
@@ -60,9 +77,15 @@ void add_rows(std::span<const double> rows, View view, const Frame& frame, std::
       sum += rows[row];
       ++counted;
     }
-    const double wanted = view == View::kLevel ? 1 : static_cast<double>(end - begin);
+    const double wanted =
+        view == View::kLevel || is_signal_view(view) ? 1 : static_cast<double>(end - begin);
     out[step] += counted == 0 ? kMissing : sum * (wanted / counted);
   }
+}
+
+const std::vector<double>& view_named(const SignalViews& views, View view) {
+  if (view == View::kSmallValue) return views.small_value;
+  return view == View::kStep ? views.step : views.recurrence;
 }
 
 double counted_share(std::span<const double> values) {
@@ -100,9 +123,19 @@ void Framer::bind(const Recording& recording) {
     return;
   bound_ = recording;
   std::unordered_map<std::string, size_t> by_name;
-  for (size_t i = 0; i < channels.size(); ++i) by_name.emplace(lower_case(channels[i].name), i);
+  std::unordered_map<std::string, size_t> signals;
+  for (size_t i = 0; i < channels.size(); ++i) {
+    (channels[i].kind == ChannelKind::kSignal ? signals : by_name)
+        .emplace(lower_case(channels[i].name), i);
+  }
+  for (size_t i = 0; i < channels.size(); ++i) {
+    if (recording.signal(i) == nullptr) continue;
+    for (const std::string& alias : recording.signal(i)->aliases)
+      signals.emplace(lower_case(alias), i);
+  }
 
   sources_.clear();
+  reads_signals_ = false;
   for (const Input& input : inputs_) {
     const std::string name = lower_case(input.channel);
     const auto whole = by_name.find(name);
@@ -113,12 +146,39 @@ void Framer::bind(const Recording& recording) {
     const bool takes_rows = input.view == View::kCount || input.view == View::kLevel;
 
     std::vector<size_t>& source = sources_.emplace_back();
-    if (is_sampled || (has_whole && takes_rows)) {
+    if (is_signal_view(input.view)) {
+      if (const auto signal = signals.find(name); signal != signals.end())
+        source = {signal->second};
+      reads_signals_ |= !signals.empty();
+    } else if (is_sampled || (has_whole && takes_rows)) {
       source = {whole->second};
     } else if (input.view == View::kUserCount && user != by_name.end()) {
       source = {user->second};
     } else if (input.view == View::kCount && user != by_name.end() && kernel != by_name.end()) {
       source = {user->second, kernel->second};
+    }
+  }
+}
+
+void Framer::fill_from_signals(const Recording& recording, Frame& frame) const {
+  std::map<size_t, std::vector<size_t>> readers;
+  for (size_t input = 0; input < inputs_.size(); ++input) {
+    if (is_signal_view(inputs_[input].view) && !sources_[input].empty()) {
+      readers[sources_[input][0]].push_back(input);
+    }
+  }
+  SignalViewer viewer(recording);
+  for (const auto& [channel, inputs] : readers) {
+    const SignalViews& views = viewer.view(*recording.signal(channel));
+    const double coverage = counted_share(views.step);
+    for (const size_t input : inputs) {
+      const std::vector<double>& rows = view_named(views, inputs_[input].view);
+      if (frame.steps == rows.size()) {
+        std::ranges::copy(rows, frame.input(input).begin());
+      } else {
+        add_rows(rows, inputs_[input].view, frame, frame.input(input));
+      }
+      frame.coverage[input] = coverage;
     }
   }
 }
@@ -147,7 +207,9 @@ Frame Framer::frame(const Recording& recording) {
   bind(recording);
   Frame frame;
   frame.duration_s = recording.duration_s();
-  if (recording.row_count() > 0) {
+  if (reads_signals_) {
+    lay_out_cycles(recording, grid_, inputs_.size(), frame);
+  } else if (recording.row_count() > 0 && recording.trace() == nullptr) {
     lay_out_rows(recording, grid_, frame);
   } else {
     lay_out_time(recording, grid_, frame);
@@ -168,6 +230,7 @@ Frame Framer::frame(const Recording& recording) {
     }
     frame.coverage.push_back(coverage);
   }
+  if (reads_signals_) fill_from_signals(recording, frame);
   return frame;
 }
 

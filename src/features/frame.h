@@ -25,6 +25,9 @@ struct Grid {
 /// Far above any real run at a sensible step; stops one stray time from filling the memory.
 inline constexpr size_t kMaxSteps = 50'000'000;
 
+/// 2 GiB, for all the views of a trace's signals together.
+inline constexpr size_t kMaxTraceValues = size_t{1} << 28;
+
 /// A graph's inputs, step by step.
 struct Frame {
   size_t steps = 0;
@@ -33,6 +36,7 @@ struct Frame {
   std::vector<size_t> row_edges;  ///< The same in rows. Empty if the recording has none.
   std::vector<double> coverage;   ///< For each input, the share of the rows that had it.
   double duration_s = kMissing;
+  bool of_cycles = false;  ///< The rows are those of a trace.
 
   std::span<double> input(size_t index) { return {values.data() + index * steps, steps}; }
   std::span<const double> input(size_t index) const {
@@ -62,11 +66,13 @@ class Framer {
 
  private:
   void bind(const Recording& recording);
+  void fill_from_signals(const Recording& recording, Frame& frame) const;
   void fill_from_samples(const Recording& recording, Frame& frame) const;
 
   std::vector<Input> inputs_;
   Grid grid_;
   std::optional<Recording> bound_;
+  bool reads_signals_ = false;                ///< Of the bound recording.
   std::vector<std::vector<size_t>> sources_;  ///< For each input, the channels that add up to it.
 };
 

@@ -37,6 +37,11 @@ NodeId Graph::add(const Node& node) {
   const bool elementwise = spec.signature == Signature::kElementwise;
   const bool takes_series = !elementwise || series_[node.arguments[0]];
   Traits traits = spec.traits;
+  if (node.op == Op::kInput && is_signal_view(inputs_[node.input].view)) {
+    traits.monotone = false;
+    // Whether a value is part of a count shows only a few changes later.
+    traits.causal = inputs_[node.input].view != View::kSmallValue;
+  }
   for (const NodeId argument : node.arguments) {
     require(series_[argument] == takes_series);
     traits = both(traits, traits_[argument]);

@@ -34,6 +34,20 @@ double total_of(std::span<const double> series, size_t steps) {
 
 double mean_of(std::span<const double> series) { return total_of(series, 1); }
 
+double lowest_of(std::span<const double> series) {
+  double lowest = kMissing;
+  for (const double value : series) lowest = value < lowest || is_missing(lowest) ? value : lowest;
+  return lowest;
+}
+
+double highest_of(std::span<const double> series) {
+  double highest = kMissing;
+  for (const double value : series) {
+    highest = value > highest || is_missing(highest) ? value : highest;
+  }
+  return highest;
+}
+
 double spread_of(std::span<const double> series) {
   const double mean = mean_of(series);
   Tally squares;

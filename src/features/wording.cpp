@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+
 #include "base/statistics.h"
 
 namespace telltale {
@@ -23,6 +26,9 @@ Scale scale_of(const Graph& graph, NodeId id) {
 
 std::string input_name(const Input& input) {
   if (input.view == View::kUserCount) return "user-mode " + input.channel;
+  if (input.view == View::kSmallValue) return input.channel + " value";
+  if (input.view == View::kStep) return input.channel + " step";
+  if (input.view == View::kRecurrence) return input.channel + " recurrence";
   return input.view == View::kSampleCount ? input.channel + " samples" : input.channel;
 }
 
@@ -77,6 +83,22 @@ std::string name_of(const Graph& graph, NodeId id, int depth) {
 
 std::string feature_name(const Graph& graph, size_t feature) {
   return name_of(graph, graph.outputs()[feature], 0);
+}
+
+std::vector<std::string> feature_channels(const Graph& graph, size_t feature) {
+  std::vector<std::string> names;
+  std::vector<NodeId> waiting{graph.outputs()[feature]};
+  std::set<NodeId> seen;
+  for (size_t i = 0; i < waiting.size(); ++i) {
+    const Node& node = graph.nodes()[waiting[i]];
+    for (const NodeId argument : node.arguments) {
+      if (seen.insert(argument).second) waiting.push_back(argument);
+    }
+    if (node.op != Op::kInput) continue;
+    const std::string& name = graph.inputs()[node.input].channel;
+    if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+  }
+  return names;
 }
 
 double natural_value(const Graph& graph, size_t feature, double value) {

@@ -17,6 +17,7 @@
 #include "formats/perf_stat/perf_stat.h"
 #include "formats/simpleperf/simpleperf.h"
 #include "formats/table/csv.h"
+#include "formats/vcd/vcd.h"
 
 namespace telltale {
 namespace formats {
@@ -26,6 +27,7 @@ namespace {
 constexpr Format kFormats[] = {
     {"telltale", is_live_log, read_live_log},
     {"perf-data", is_perf_data, read_perf_data},
+    {"vcd", is_vcd, read_vcd},
     {"perf-script", is_perf_script, read_perf_script},
     {"simpleperf", is_simpleperf, read_simpleperf},
     {"perf-stat", is_perf_stat, read_perf_stat},

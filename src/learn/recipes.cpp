@@ -20,7 +20,7 @@ class Recipe {
  public:
   Recipe(const Survey& survey, Traits needed) : survey_(survey), needed_(needed) {
     for (const ChannelSurvey& channel : survey.channels) {
-      (channel.is_level ? levels_ : counts_).push_back(&channel);
+      (channel.is_signal ? signals_ : channel.is_level ? levels_ : counts_).push_back(&channel);
     }
   }
 
@@ -41,6 +41,7 @@ class Recipe {
   }
 
   void add_run_amounts() {
+    for (const NodeId view : signal_views()) offer(graph_.add(Op::kMean, {view}));
     for (const ChannelSurvey* channel : levels_) offer(graph_.add(Op::kMean, {input(*channel)}));
     const bool has_rates = survey_.timed && !needed_.causal && !needed_.monotone;
     for (const ChannelSurvey* channel : counts_) {
@@ -52,6 +53,7 @@ class Recipe {
   }
 
   void add_window_amounts() {
+    for (const NodeId view : signal_views()) offer(graph_.add(Op::kMean, {view}));
     for (const ChannelSurvey* channel : levels_) offer(graph_.add(Op::kMean, {input(*channel)}));
     for (const ChannelSurvey* channel : counts_) {
       const NodeId count = input(*channel);
@@ -60,6 +62,8 @@ class Recipe {
   }
 
   void add_shapes(bool whole_run) {
+    // A trace starts wherever its trigger fell, so its phases mean nothing.
+    for (const NodeId view : signal_views()) add_range(view);
     for (const ChannelSurvey* channel : levels_) add_shape(input(*channel), whole_run);
     for (const ChannelSurvey* channel : counts_) add_shape(log(rate(input(*channel))), whole_run);
     for (const auto [a, b] : pairs(kMostChannelsForAllSeriesPairs))
@@ -93,6 +97,17 @@ class Recipe {
     return graph_.add(needed_.exact ? Op::kRatio : Op::kLogRatio, {a, b});
   }
 
+  /// Three for each signal, side by side.
+  std::vector<NodeId> signal_views() {
+    std::vector<NodeId> views;
+    for (const ChannelSurvey* signal : signals_) {
+      for (const View view : {View::kSmallValue, View::kStep, View::kRecurrence}) {
+        views.push_back(log(input(*signal, view)));
+      }
+    }
+    return views;
+  }
+
   /// Inputs to divide, the rarer event on top.
   std::vector<Pair> pairs(size_t most_for_all) {
     std::vector<const ChannelSurvey*> ranked = counts_;
@@ -115,6 +130,11 @@ class Recipe {
     return found;
   }
 
+  void add_range(NodeId series) {
+    for (const Op op : {Op::kSpread, Op::kMeanStep}) offer(graph_.add(op, {series}));
+    for (const double share : {0.0, 1.0}) offer(graph_.add(Op::kQuantile, {series}, share));
+  }
+
   void add_shape(NodeId series, bool whole_run) {
     for (const Op op : {Op::kMean, Op::kSpread, Op::kMeanStep}) offer(graph_.add(op, {series}));
     for (const double share : {0.0, 0.5, 1.0}) offer(graph_.add(Op::kQuantile, {series}, share));
@@ -130,6 +150,7 @@ class Recipe {
   Traits needed_;
   std::vector<const ChannelSurvey*> counts_;
   std::vector<const ChannelSurvey*> levels_;
+  std::vector<const ChannelSurvey*> signals_;
   Graph graph_;
   std::set<NodeId> offered_;
 };

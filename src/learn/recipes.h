@@ -10,7 +10,7 @@ namespace telltale {
 /// How much of each event a whole run had: totals, rates, ratios, and user against kernel share.
 Graph amounts_recipe(const Survey& survey, Traits needed);
 
-/// The same for a window.
+/// The same for a window. For a trace, the mean of each view of each signal.
 Graph levels_recipe(const Survey& survey, Traits needed);
 
 /// Levels, and how they and their ratios spread and change over a window or a whole run.

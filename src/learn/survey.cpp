@@ -7,7 +7,9 @@
 #include "base/statistics.h"
 #include "base/text.h"
 #include "features/frame.h"
+#include "features/signal_views.h"
 #include "recording/event_names.h"
+#include "recording/trace.h"
 
 namespace telltale {
 namespace {
@@ -20,7 +22,28 @@ double two_digits(double value) {
   return std::round(value / unit) * unit;
 }
 
-std::vector<ChannelSurvey> survey_channels(const Dataset& dataset) {
+/// Traces from perf have counts too, and so can join other recordings of counts.
+bool are_traces(const Dataset& dataset) {
+  const auto other = std::ranges::find(
+      dataset.runs, nullptr, [](const LabelledRun& run) { return run.recording.trace(); });
+  if (other == dataset.runs.end()) return true;
+  for (const LabelledRun& run : dataset.runs) {
+    if (run.recording.trace() == nullptr || !run.recording.log().samples.empty()) continue;
+    throw Error(run.recording.run() + " is a trace, and " + other->recording.run() + " is not",
+                "train on one kind, or pair them in a manifest with the columns path and trace");
+  }
+  return false;
+}
+
+/// 1 for a signal that does something of its own, 0 for one that only tells the time, and missing
+/// for one without values. So it adds up like the total of a count.
+double signal_total(const Recording& recording, size_t channel) {
+  const TraceSignal* signal = recording.signal(channel);
+  if (signal == nullptr || signal->values.bytes() == 0) return kMissing;
+  return is_free_running(*recording.trace(), *signal) ? 0 : 1;
+}
+
+std::vector<ChannelSurvey> survey_channels(const Dataset& dataset, bool traces) {
   std::map<std::string, ChannelSurvey> by_name;
   const Columns* known_columns = nullptr;
   std::vector<ChannelSurvey*> entries;
@@ -35,12 +58,13 @@ std::vector<ChannelSurvey> survey_channels(const Dataset& dataset) {
       }
     }
     for (size_t i = 0; i < entries.size(); ++i) {
-      const double total = recording.total(i);
+      const double total = traces ? signal_total(recording, i) : recording.total(i);
       if (is_missing(total)) continue;
       const ChannelKind kind = recording.channels()[i].kind;
       ++entries[i]->runs;
       entries[i]->malicious_runs += run.has_malicious();
       entries[i]->total += std::abs(total);
+      entries[i]->is_signal = traces;
       entries[i]->is_level |= kind == ChannelKind::kLevel;
       entries[i]->is_sampled |= kind == ChannelKind::kSampled;
       entries[i]->has_user_part |= kind == ChannelKind::kSampled && !recording.log().sites.empty();
@@ -63,11 +87,14 @@ std::vector<ChannelSurvey> survey_channels(const Dataset& dataset) {
 }  // namespace
 
 Survey survey(const Dataset& dataset) {
-  Survey found{.channels = survey_channels(dataset)};
+  const bool traces = are_traces(dataset);
+  Survey found{.channels = survey_channels(dataset, traces), .traces = traces};
   if (found.channels.empty()) {
-    throw Error(
-        "nothing to learn from: every channel is missing, zero, or counted for one class only",
-        "see what was read with: telltale inspect FILE");
+    throw Error(traces ? "nothing to learn from: every signal is missing, a clock, or traced for "
+                         "one class only"
+                       : "nothing to learn from: every channel is missing, zero, or counted for "
+                         "one class only",
+                "see what was read with: telltale inspect FILE");
   }
 
   std::vector<double> lengths;
@@ -75,10 +102,10 @@ Survey survey(const Dataset& dataset) {
   found.sample_groups = std::ranges::all_of(dataset.runs, [](const LabelledRun& run) {
     return run.recording.columns().rows_are_sample_groups;
   });
-  found.timed =
-      !found.sample_groups && std::ranges::none_of(dataset.runs, [](const LabelledRun& run) {
-        return is_missing(run.recording.duration_s());
-      });
+  found.timed = !found.sample_groups && !traces &&
+                std::ranges::none_of(dataset.runs, [](const LabelledRun& run) {
+                  return is_missing(run.recording.duration_s());
+                });
   for (const LabelledRun& run : dataset.runs) {
     const size_t rows = run.recording.row_count();
     lengths.push_back(found.timed ? run.recording.duration_s() : static_cast<double>(rows));

@@ -15,6 +15,7 @@ struct ChannelSurvey {
   size_t runs = 0;             ///< That counted it.
   double total = 0;
   size_t malicious_runs = 0;
+  bool is_signal = false;
 };
 
 /// What training data has to offer.
@@ -27,6 +28,8 @@ struct Survey {
   bool lengths_differ = false;  ///< If not, a total says no more than a rate.
   double step_s = 0;            ///< The finest step that every run can give; 0 without times.
   size_t typical_steps = 1;     ///< In a run.
+  /// Every run is a trace. The channels are then its signals, less those that only tell the time.
+  bool traces = false;
 };
 
 /// Throws if nothing was counted.

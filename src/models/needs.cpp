@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/names.h"
+#include "recording/trace.h"
 
 namespace telltale {
 namespace {
@@ -21,8 +22,22 @@ bool has_periods(const Recording& recording) {
          std::ranges::count(recording.channels(), "samples", &Channel::unit) == 0;
 }
 
-double time_coverage_of(const Recording& recording) {
+double share_outside_gaps(const Recording& recording) {
+  const size_t first = recording.first_row();
+  double lost_s = 0;
+  size_t latest = first;
+  for (const TraceGap& gap : recording.trace()->gaps) {
+    if (gap.row <= latest || gap.row > first + recording.row_count()) continue;
+    latest = gap.row;
+    lost_s += recording.time_at_s(gap.row - first) - recording.time_at_s(gap.row - first - 1);
+  }
+  const double whole_s = recording.time_at_s(recording.row_count()) - recording.time_at_s(0);
+  return lost_s > 0 ? 1 - lost_s / whole_s : 1;
+}
+
+double time_coverage_of(const Recording& recording, const Frame& frame) {
   constexpr double kRowsInHole = 10;
+  if (frame.of_cycles) return share_outside_gaps(recording);
   if (recording.end_s().empty() || recording.columns().rows_are_sample_groups) return 1;
   const double longest_s = kRowsInHole * typical_row_s(recording);
   double holes_s = 0;
@@ -35,6 +50,9 @@ double time_coverage_of(const Recording& recording) {
 }
 
 std::string hint_for(const std::vector<Input>& lacking) {
+  if (is_signal_view(lacking[0].view)) {
+    return "this model judges traces: trace those signals, under the names that it was trained on";
+  }
   if (lacking[0].channel.starts_with("code.")) {
     return "this model judges what 'telltale record' records; for other data, train one and name "
            "it with -m";
@@ -58,7 +76,10 @@ Blindness lack_of_inputs(const std::vector<Input>& lacking, const Recording& rec
     }
     if (std::ranges::find(names, name) == names.end()) names.push_back(std::move(name));
   }
-  return {"the recording lacks events that the model needs: " + some_of(names, kEventsNamed), hint};
+  return {fmt::format("the recording lacks {} that the model needs: {}",
+                      is_signal_view(lacking[0].view) ? "signals" : "events",
+                      some_of(names, kEventsNamed)),
+          hint};
 }
 
 bool needs_times(const FeaturePlan& plan) {
@@ -97,10 +118,10 @@ Needs Needs::of(const Recording& recording, const Frame& frame) {
   needs.fewest_inputs = frame.coverage.size() - std::ranges::count(frame.coverage, 0);
   needs.shortest_s = is_missing(frame.duration_s) ? 0 : frame.duration_s;
   needs.fewest_rows = recording.row_count();
-  needs.time_coverage = time_coverage_of(recording);
+  needs.time_coverage = time_coverage_of(recording, frame);
   needs.active =
       std::ranges::any_of(frame.values, [](double value) { return std::abs(value) > 0; });
-  needs.periods = has_periods(recording);
+  needs.periods = frame.of_cycles || has_periods(recording);
   return needs;
 }
 
@@ -157,13 +178,19 @@ std::optional<Blindness> Needs::gaps(const FeaturePlan& plan, const Recording& r
   if (const std::string& cut = recording.columns().cut_short; !cut.empty()) {
     return Blindness::of_cut(cut);
   }
-  if (const double has = time_coverage_of(recording); has < kCoverageSlack * time_coverage) {
+  if (const double has = time_coverage_of(recording, frame); has < kCoverageSlack * time_coverage) {
     return Blindness{fmt::format("the samples cover only {:.0f}% of the run's time", 100 * has),
-                     "give each unbroken stretch its own run name"};
+                     frame.of_cycles ? "trace less at once, so that the buffer does not overflow"
+                                     : "give each unbroken stretch its own run name"};
   }
   for (size_t i = 0; i < coverage.size(); ++i) {
     const double has = frame.coverage[i];
     if (has >= kCoverageSlack * coverage[i]) continue;
+    if (frame.of_cycles) {
+      return Blindness{fmt::format("{} has a value in only {:.0f}% of the cycles",
+                                   plan.graph.inputs()[i].channel, 100 * has),
+                       "X and Z are missing values: start the trace after the reset"};
+    }
     return Blindness{fmt::format("{} was counted for only {:.0f}% of the run",
                                  plan.graph.inputs()[i].channel, 100 * has),
                      "count fewer events at once, so that each gets a counter"};

@@ -8,7 +8,9 @@
 #include <set>
 #include <unordered_map>
 
+#include "recording/trace.h"
 #include "report/text_table.h"
+#include "report/trace_reading.h"
 
 namespace telltale {
 namespace {
@@ -31,6 +33,7 @@ struct ChannelSum {
 std::vector<ChannelSum> sum_channels(const Recording& run) {
   std::vector<ChannelSum> sums;
   for (const Channel& channel : run.channels()) {
+    if (channel.kind == ChannelKind::kSignal) break;
     const std::span<const double> values = run.values(sums.size());
     ChannelSum& sum = sums.emplace_back(ChannelSum{&channel});
     for (const double value : values) sum.add(value);
@@ -47,6 +50,10 @@ std::vector<ChannelSum> sum_channels(const Recording& run) {
 
 size_t sample_count(const Recording& run) {
   return run.row_count() > 0 ? run.row_count() : run.log().samples.size();
+}
+
+double shown_duration_s(const Recording& run) {
+  return is_missing(run.duration_s()) ? run.time_at_s(run.row_count()) : run.duration_s();
 }
 
 Json number_json(double value) {
@@ -79,18 +86,31 @@ Json channel_json(const ChannelSum& sum) {
   return json;
 }
 
+Json signal_json(const SignalSummary& summary) {
+  Json json = {{"total", number_json(summary.total)}};
+  if (summary.missing_cycles > 0) json["missing"] = summary.missing_cycles;
+  add_signal_json(summary, json);
+  return json;
+}
+
 Json run_json(const Recording& run) {
   Json json = {{"run", run.run()}, {"samples", sample_count(run)}};
-  if (!is_missing(run.duration_s())) json["duration_s"] = run.duration_s();
+  if (!is_missing(shown_duration_s(run))) json["duration_s"] = shown_duration_s(run);
   for (const std::string& name : run.tag_names()) {
     if (!run.tag(name).empty()) json["tags"][name] = run.tag(name);
   }
   if (!run.log().markers.empty()) json["markers"] = run.log().markers.size();
   if (!run.columns().cut_short.empty()) json["cut_short"] = run.columns().cut_short;
+  if (run.trace() != nullptr) json["trace"] = trace_json(run);
+  if (run.pairing() != nullptr) json["paired_trace"] = pairing_json(*run.pairing());
   Json& channels = json["channels"] = Json::object();
   channels.get_ref<Json::object_t&>().reserve(run.channels().size());
   for (const ChannelSum& sum : sum_channels(run)) {
     append(channels, sum.channel->name, channel_json(sum));
+  }
+  if (run.trace() == nullptr) return json;
+  for (const TraceSignal& signal : run.trace()->signals) {
+    append(channels, signal.name, signal_json(summarise_signal(run, signal)));
   }
   return json;
 }
@@ -161,7 +181,9 @@ std::string labels_text(const std::vector<Recording>& runs) {
   std::map<std::string_view, size_t> counts;
   for (const Recording& run : runs) {
     std::set<std::string_view> labels = {run.tag(kLabelTag)};
-    for (size_t row = 0; row < run.row_count(); ++row) labels.insert(run.tag_at(kLabelTag, row));
+    for (size_t row = 0; !run.columns().text.empty() && row < run.row_count(); ++row) {
+      labels.insert(run.tag_at(kLabelTag, row));
+    }
     for (const std::string_view label : labels) ++counts[label];
   }
   counts.erase("");
@@ -201,19 +223,25 @@ std::string reading_text(const Reading& reading) {
   }
   cuts.erase("");
 
-  std::string text = fmt::format("{}: {}, {}, {}", reading.format, counted(runs.size(), "run"),
-                                 counted(samples, "sample"), counted(sums.size(), "channel"));
+  const std::vector<SignalSummary> signals = summarise_signals(runs);
+  const std::string row = std::ranges::all_of(runs, &Recording::trace) ? "cycle" : "sample";
+  std::string text =
+      fmt::format("{}: {}, {}", reading.format, counted(runs.size(), "run"), counted(samples, row));
+  if (!signals.empty()) text += ", " + counted(signals.size(), "signal");
+  if (signals.empty() || !sums.empty()) text += ", " + counted(sums.size(), "channel");
   if (markers > 0) text += ", " + counted(markers, "probe hit") + " (never evidence)";
-  text += '\n';
-  text += section({"run", ">samples", ">seconds"}, runs, kMostRuns, [](const Recording& run) {
+  text += '\n' + traces_text(runs);
+  text += section({"run", '>' + row + 's', ">seconds"}, runs, kMostRuns, [](const Recording& run) {
     return std::vector{run.run(), std::to_string(sample_count(run)),
-                       short_number(run.duration_s())};
+                       short_number(shown_duration_s(run))};
   });
   text += labels_text(runs);
   text += section({"channel", ">total", "unit", ""}, sums, kMostRows, [&](const ChannelSum& sum) {
     const std::string total = is_missing(sum.total) ? "missing" : number_json(sum.total).dump();
     return std::vector{sum.channel->name, total, sum.channel->unit, remarks(sum, runs.size() == 1)};
   });
+  text += section({"signal", ">bits", ">changes", ">missing", ">first", ">last", ""}, signals,
+                  kMostRows, signal_cells);
   text += section({"cut short"}, cuts, kMostRuns, [](const auto& cut) { return std::vector{cut}; });
   return text + notes_text("skipped", reading.skipped) + notes_text("warning", reading.warnings);
 }

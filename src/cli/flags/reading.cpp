@@ -18,6 +18,13 @@ void add_reading_flags(CLI::App& command, Arguments& to) {
   add("--ignore", to.reading.text_columns, "Numeric columns that must not become features")
       ->delimiter(',')
       ->allow_extra_args(false);
+  add("--signals", to.reading.signals, "The signals of a trace to read, such as pc,'cpu.r*'")
+      ->type_name("PATTERNS")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  add("--clock", to.reading.clock, "The signal of a VCD whose rising edges are the cycles, or none")
+      ->type_name("SIGNAL");
+  add("--sheet", to.reading.sheet, "The sheet of a workbook to read")->type_name("NAME");
 }
 
 void inspect_flags(CLI::App& command, Arguments& to) {

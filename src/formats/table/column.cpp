@@ -9,15 +9,12 @@
 #include "recording/event_names.h"
 
 namespace telltale::formats {
-namespace {
 
 bool means_missing(std::string_view cell) {
   return cell.empty() ||
          is_one_of(lower_case(cell), {"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "-",
                                       "\u2013", "\u2014", "<not counted>", "<not supported>"});
 }
-
-}  // namespace
 
 void Column::add_other(std::string_view cell, size_t line) {
   const std::optional<LocalNumber> number = cell.empty() ? std::nullopt : local_number(cell);

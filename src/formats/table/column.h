@@ -13,6 +13,9 @@
 
 namespace telltale::formats {
 
+/// Whether a cell is blank, "NA" or the like.
+bool means_missing(std::string_view cell);
+
 /// Which decimal marks some cells have proved.
 struct DecimalMarks {
   bool point = false;

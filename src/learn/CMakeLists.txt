@@ -1,3 +1,5 @@
 find_library(LIBLINEAR linear REQUIRED)
 find_library(LIBSVM svm REQUIRED)
-telltale_layer(learn PUBLIC telltale_models PRIVATE ${LIBLINEAR} ${LIBSVM})
+pkg_check_modules(HWY_CONTRIB REQUIRED IMPORTED_TARGET GLOBAL libhwy-contrib)
+telltale_layer(learn PUBLIC telltale_models
+               PRIVATE PkgConfig::HWY PkgConfig::HWY_CONTRIB ${LIBLINEAR} ${LIBSVM})

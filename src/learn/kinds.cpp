@@ -2,10 +2,19 @@
 
 #include <algorithm>
 
+#include "learn/learners/backpropagation.h"
+#include "learn/learners/bayes_net.h"
 #include "learn/learners/boosted.h"
+#include "learn/learners/c45.h"
 #include "learn/learners/forest.h"
+#include "learn/learners/hinge.h"
 #include "learn/learners/id3.h"
 #include "learn/learners/linear.h"
+#include "learn/learners/logit_boost.h"
+#include "learn/learners/naive_bayes.h"
+#include "learn/learners/one_rule.h"
+#include "learn/learners/part.h"
+#include "learn/learners/ripper.h"
 #include "learn/learners/svm.h"
 
 namespace telltale {
@@ -41,6 +50,32 @@ Form svm_poly(const Examples& examples, const Attempt& attempt) {
 Form svm_linear(const Examples& examples, const Attempt& attempt) {
   return Form(fit_linear_svm(examples, attempt.setting));
 }
+Form oner(const Examples& examples, const Attempt& /*attempt*/) {
+  return Form(fit_one_rule(examples));
+}
+Form jrip(const Examples& examples, const Attempt& attempt) {
+  return Form(fit_ripper(examples, attempt.seed, attempt.is_trial ? 1 : 2));
+}
+Form part(const Examples& examples, const Attempt& /*attempt*/) { return Form(fit_part(examples)); }
+Form j48(const Examples& examples, const Attempt& /*attempt*/) { return Form(fit_c45(examples)); }
+Form naive_bayes(const Examples& examples, const Attempt& /*attempt*/) {
+  return Form(fit_naive_bayes(examples));
+}
+Form bayes_net(const Examples& examples, const Attempt& /*attempt*/) {
+  return Form(fit_bayes_net(examples));
+}
+Form simple_logistic(const Examples& examples, const Attempt& attempt) {
+  return Form(fit_logit_boost(examples, attempt.seed, attempt.is_trial ? 3 : 5));
+}
+Form sgd(const Examples& examples, const Attempt& attempt) {
+  return Form(fit_sgd(examples, attempt.setting, attempt.seed));
+}
+Form smo(const Examples& examples, const Attempt& attempt) {
+  return Form(fit_smo(examples, attempt.setting, attempt.seed));
+}
+Form mlp(const Examples& examples, const Attempt& attempt) {
+  return Form(fit_perceptron(examples, attempt.seed));
+}
 
 }  // namespace
 
@@ -66,6 +101,16 @@ std::span<const Kind> kinds() {
        2,
        false},
       {"svm-linear", "a linear support vector machine", svm_linear, {0.1, 0.01, 1}, 3, false},
+      {"oner", "1R: ranges of the one best feature", oner, {0}, 1, false},
+      {"jrip", "RIPPER: a few rules for the rarer class", jrip, {0}, 1, false},
+      {"part", "PART: a list of rules from partial trees", part, {0}, 1, false},
+      {"j48", "one C4.5 tree", j48, {0}, 1, false},
+      {"naive-bayes", "naive Bayes with normal curves", naive_bayes, {0}, 0.2, false},
+      {"bayes-net", "a Bayesian network over ranges", bayes_net, {0}, 0.5, false},
+      {"simple-logistic", "logistic regression on few features", simple_logistic, {0}, 1, false},
+      {"sgd", "a linear support vector machine, by gradient descent", sgd, {1}, 2, false},
+      {"smo", "a linear support vector machine, by SMO", smo, {0.3}, 2, false},
+      {"mlp", "a perceptron with one hidden layer", mlp, {0}, 1, false},
   };
   return table;
 }

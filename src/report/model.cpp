@@ -7,6 +7,8 @@
 #include "base/names.h"
 #include "features/wording.h"
 #include "models/model_file.h"
+#include "report/form_json.h"
+#include "report/form_text.h"
 #include "report/json.h"
 #include "report/text_table.h"
 
@@ -60,6 +62,7 @@ std::string model_json(const Model& model, const std::vector<Trial>& trials) {
   for (size_t i = 0; i < plan.graph.outputs().size(); ++i) {
     object["features"].push_back(feature_name(plan.graph, i));
   }
+  object["detector"] = form_json(model.detector, plan.graph);
   for (const Trial& trial : trials) {
     object["trials"].push_back({{"kind", trial.kind},
                                 {"features", trial.features},
@@ -90,7 +93,8 @@ std::string model_text(const Model& model, const std::vector<Trial>& trials) {
                                        origin.benign_runs, origin.malicious_runs, origin.seed)});
   table.add({"validation", fmt::format("balanced accuracy {:.3f}, by {}; eval gives a fair figure",
                                        origin.validation_accuracy, origin.validated_by)});
-  return (trials.empty() ? "" : trials_text(trials)) + table.str();
+  return (trials.empty() ? "" : trials_text(trials)) + table.str() + "\nThe detector is " +
+         form_text(model.detector, model.plan.graph);
 }
 
 }  // namespace telltale

@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 #include <rapidcheck/gtest.h>
 
 #include <numeric>
@@ -16,7 +15,9 @@
 #include "learn/train.h"
 #include "models/model_document.h"
 #include "models/model_file.h"
+#include "report/model.h"
 #include "support/files.h"
+#include "support/vector_targets.h"
 
 namespace telltale {
 namespace {
@@ -54,15 +55,6 @@ float plain_walk(const std::vector<Tree>& trees, std::span<const float> row, flo
     sum += tree[at].value;
   }
   return sum;
-}
-
-template <typename Check>
-void on_every_vector_target(Check check) {
-  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-    hwy::SetSupportedTargetsForTest(0);
-  }
 }
 
 RC_GTEST_PROP(Scoring, OfTreesEqualsAPlainWalkBitForBit, (uint64_t seed)) {
@@ -148,6 +140,7 @@ TEST_P(EveryKind, JudgesNewProgramsTheSameAfterSavingAndExplainsItsScore) {
   const Model trained = fit();
   const Model loaded = decode_model(encode_model(trained), "m");
   EXPECT_EQ(encode_model(loaded), encode_model(trained));
+  EXPECT_EQ(model_text(loaded) + model_json(loaded), model_text(trained) + model_json(trained));
   for (const LabelledRun& run :
        simulate({.programs = 8, .rows = 24, .burst_begin = 4, .burst_end = 20, .seed = 2}).runs) {
     const Judgement judgement = Judge(loaded)(run.recording);
@@ -184,6 +177,41 @@ TEST_P(EveryKind, WeighsARareClassAndCopesWithMissingValues) {
   EXPECT_LT(form.margin(std::array{0.F, NAN}), 0);
 }
 
+TEST_P(EveryKind, ScoresAndExplainsRowsWithGapsTheSameWithoutItsUnusedFeatures) {
+  Random random(1);
+  Examples examples{random_rows(random, 5, 200)};
+  for (size_t i = 0; i < examples.rows.rows(); ++i) {
+    const std::span<float> row = examples.rows.row(i);
+    row[0] = 3;
+    row[2] = NAN;
+    examples.labels.push_back(row[1] + row[4] > 6);
+  }
+  const Kind& kind = kinds()[GetParam()];
+  const Form form = kind.fit(examples, {kind.settings[0]});
+  std::vector<bool> used(5);
+  form.mark_used(used);
+  EXPECT_FALSE(used[0] || used[2]);
+  const Form narrow = form.keep(std::array{1U, 3U, 4U});
+  const std::vector<float> margins = form.margins(examples.rows);
+  for (size_t i = 0; i < margins.size(); ++i) {
+    const std::span<const float> row = examples.rows.row(i);
+    EXPECT_NEAR(narrow.margin(std::array{row[1], row[3], row[4]}), margins[i], 1e-3);
+    std::vector<double> shares(5);
+    const double baseline = form.attribute(row, shares);
+    EXPECT_NEAR(std::accumulate(shares.begin(), shares.end(), baseline), margins[i], 1e-3);
+  }
+}
+
+TEST_P(EveryKind, FitsTwoRowsThatAreAlikeOrFarApart) {
+  const Kind& kind = kinds()[GetParam()];
+  for (const float x : {0.F, 1e30F}) {
+    Examples examples{Matrix(1)};
+    examples.add(std::array{-x}, false);
+    examples.add(std::array{x}, true);
+    EXPECT_TRUE(std::isfinite(kind.fit(examples, {kind.settings[0]}).margin(std::array{x})));
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Kinds, EveryKind, ::testing::Range<size_t>(0, kinds().size()),
                          [](const auto& test) {
                            std::string name(kinds()[test.param].name);
@@ -201,22 +229,26 @@ TEST(ModelFile, IsRefusedIfCutOrChangedAnywhere) {
   }
 }
 
-TEST(ModelFile, ThatIsDamagedUnderAGoodChecksumIsRefusedOrStillScores) {
+TEST(ModelFile, ThatIsDamagedUnderAGoodChecksumIsRefusedOrStillScoresAndPrints) {
+  constexpr int kAttempts = 1000;
   const Dataset dataset = simulate({});
-  const std::string body = model_to_document(train(dataset, {.kind = "tree"}).model);
-  Random random(1);
-  int refused = 0;
-  for (int attempt = 0; attempt < 3000; ++attempt) {
-    std::string changed = body;
-    changed[random.below(body.size())] = static_cast<char>(random.bits());
-    try {
-      const Model model = model_from_document(changed);
-      explain(model, dataset.runs[2].recording, Judge(model)(dataset.runs[2].recording), 5);
-    } catch (const std::exception&) {
-      ++refused;
+  for (const char* kind : {"tree", "jrip", "bayes-net", "naive-bayes", "mlp"}) {
+    const std::string body = model_to_document(train(dataset, {.kind = kind}).model);
+    Random random(1);
+    int refused = 0;
+    for (int attempt = 0; attempt < kAttempts; ++attempt) {
+      std::string changed = body;
+      changed[random.below(body.size())] = static_cast<char>(random.bits());
+      try {
+        const Model model = model_from_document(changed);
+        explain(model, dataset.runs[2].recording, Judge(model)(dataset.runs[2].recording), 5);
+        model_text(model);
+      } catch (const std::exception&) {
+        ++refused;
+      }
     }
+    EXPECT_GT(refused, kAttempts / 3) << kind;
   }
-  EXPECT_GT(refused, 1000);
   EXPECT_THROW(model_from_document(std::string(1'000'000, '\x81')), Error);  // Nested arrays.
 }
 

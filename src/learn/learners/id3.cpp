@@ -6,19 +6,12 @@
 namespace telltale {
 namespace {
 
-/// The weight that a leaf would get wrong, at the upper end of Wilson's interval.
-double pessimistic_errors(Sums sums, double z) {
-  const double n = sums.weight;
-  const double wrong = std::max(0.0, std::min(sums.target, n - sums.target));
-  return n * (wrong + z * z / 2 + z * std::sqrt(wrong * (n - wrong) / n + z * z / 4)) / (n + z * z);
-}
-
 /// From the leaves up, drops each subtree that promises no fewer errors than a leaf in its place.
 void prune(GrownTree& tree, double caution) {
   std::vector<double> errors(tree.nodes.size());
   for (size_t i = tree.nodes.size(); i-- > 0;) {
     TreeNode& node = tree.nodes[i];
-    errors[i] = pessimistic_errors(tree.sums[i], caution);
+    errors[i] = wilson_upper_limit(tree.sums[i].minority(), tree.sums[i].weight, caution);
     if (node.is_leaf()) continue;
     const double below = errors[node.left] + errors[node.left + 1];
     if (errors[i] <= below) node.left = 0;
@@ -35,9 +28,6 @@ TreeEnsemble fit_id3(const Examples& examples, double caution) {
   Random unused(0);
   GrownTree grown = grow_tree(entries, splitter, {}, unused);
   if (caution > 0) prune(grown, caution);
-  const auto smoothed_log_odds = [](Sums sums) {
-    return std::log((sums.target + 1) / (sums.weight - sums.target + 1));
-  };
   return {{finish_tree(grown, smoothed_log_odds)}, examples.rows.columns()};
 }
 

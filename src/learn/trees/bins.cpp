@@ -1,5 +1,7 @@
 #include "learn/trees/bins.h"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -15,7 +17,8 @@ constexpr size_t kRowsForEdges = 32'768;
 
 /// Edges lie midway between neighbouring values, and a value that fills a bin gets its own.
 std::vector<float> edges_of(std::vector<float> values) {
-  std::ranges::sort(values);
+  thread_local const hwy::Sorter sort;
+  sort(values.data(), values.size(), hwy::SortAscending());
   size_t distinct_left = !values.empty();
   for (size_t i = 1; i < values.size(); ++i) distinct_left += values[i - 1] < values[i];
 

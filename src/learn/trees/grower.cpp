@@ -8,12 +8,6 @@ namespace {
 /// Rounding leaves gains of about this share of a node's weight where there is nothing to gain.
 constexpr double kLeastGain = 1e-7;
 
-Sums sum_of(std::span<const Entry> entries) {
-  Sums sums;
-  for (const Entry& entry : entries) sums = sums + Sums{entry.target, entry.weight};
-  return sums;
-}
-
 class Grower {
  public:
   Grower(size_t entries, Splitter& splitter, const GrowthLimits& limits, Random& random)

@@ -13,4 +13,15 @@ std::vector<Entry> classification_entries(const Examples& examples) {
   return entries;
 }
 
+Sums sum_of(std::span<const Entry> entries) {
+  Sums sums;
+  for (const Entry& entry : entries) sums = sums + Sums{entry.target, entry.weight};
+  return sums;
+}
+
+double wilson_upper_limit(double count, double all, double z) {
+  const double deviation = std::sqrt(count * (all - count) / all + z * z / 4);
+  return all * (count + z * z / 2 + z * deviation) / (all + z * z);
+}
+
 }  // namespace telltale

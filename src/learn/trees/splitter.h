@@ -27,9 +27,24 @@ struct Sums {
   double target = 0;
   double weight = 0;
 
+  /// The weight of the lighter class, which a leaf gets wrong.
+  double minority() const { return std::max(0.0, std::min(target, weight - target)); }
+
   friend Sums operator+(Sums a, Sums b) { return {a.target + b.target, a.weight + b.weight}; }
   friend Sums operator-(Sums a, Sums b) { return {a.target - b.target, a.weight - b.weight}; }
 };
+
+Sums sum_of(std::span<const Entry> entries);
+
+/// Of malice, with one more row of each class.
+inline float smoothed_log_odds(Sums sums) {
+  return static_cast<float>(std::log((sums.target + 1) / (sums.weight - sums.target + 1)));
+}
+
+/// The upper end of Wilson's interval for `count` of `all`, `z` standard errors wide, as a count.
+double wilson_upper_limit(double count, double all, double z);
+
+inline double x_log_x(double x) { return x > 0 ? x * std::log(x) : 0; }
 
 struct Cut {
   double gain = 0;
@@ -48,7 +63,6 @@ struct Criterion {
   /// Of a set of rows. A split gains the merit of its parts less that of the whole.
   double merit(Sums sums) const {
     if (!entropy) return sums.target * sums.target / (sums.weight + ridge);
-    const auto x_log_x = [](double x) { return x > 0 ? x * std::log(x) : 0; };
     return x_log_x(sums.target) + x_log_x(sums.weight - sums.target) - x_log_x(sums.weight);
   }
 

@@ -1,0 +1,1 @@
+telltale_tests(classifiers telltale_report PkgConfig::HWY)

@@ -15,6 +15,7 @@ struct ReadJob {
   Input& input;
   const ReadOptions& options;
   Notes& notes;
+  bool is_member = false;  ///< A manifest or folder lists the file.
 };
 
 /// One line of the table in read.cpp.
@@ -25,6 +26,10 @@ struct Format {
   /// Returns at least one run, or throws.
   std::vector<Recording> (*read)(const ReadJob& job);
 };
+
+/// By the options, else by the first bytes, which are then at hand. Null for text that no format
+/// claims.
+const Format* choose_format(Input& input, const ReadOptions& options);
 
 /// Reads a file that a manifest or folder lists. It may be neither of these itself.
 Reading read_member(const std::string& path, const ReadOptions& options);

@@ -9,15 +9,20 @@
 #include "formats/collections/folder.h"
 #include "formats/collections/manifest.h"
 #include "formats/format.h"
+#include "formats/ila/ila.h"
 #include "formats/input/decode.h"
 #include "formats/input/scan.h"
 #include "formats/live/reader.h"
 #include "formats/perf_data/perf_data.h"
 #include "formats/perf_script/perf_script.h"
 #include "formats/perf_stat/perf_stat.h"
+#include "formats/register_dump/register_dump.h"
 #include "formats/simpleperf/simpleperf.h"
 #include "formats/table/csv.h"
+#include "formats/trace_table/trace_table.h"
 #include "formats/vcd/vcd.h"
+#include "formats/xlsx/xlsx.h"
+#include "formats/zip/zip.h"
 
 namespace telltale {
 namespace formats {
@@ -27,12 +32,16 @@ namespace {
 constexpr Format kFormats[] = {
     {"telltale", is_live_log, read_live_log},
     {"perf-data", is_perf_data, read_perf_data},
+    {"ila", is_ila, read_ila},
+    {"xlsx", is_zip, read_xlsx},
     {"vcd", is_vcd, read_vcd},
     {"perf-script", is_perf_script, read_perf_script},
     {"simpleperf", is_simpleperf, read_simpleperf},
     {"perf-stat", is_perf_stat, read_perf_stat},
     {"arff", is_arff, read_arff},
     {"manifest", is_manifest, read_manifest},
+    {"register-dump", is_register_dump, read_register_dump},
+    {"trace-table", is_trace_table, read_trace_table},
     {"table", is_csv, read_csv},
 };
 constexpr std::string_view kFolder = "folder";
@@ -41,13 +50,9 @@ constexpr size_t kHeadBytes = size_t{128} << 10;
 
 /// What people are likely to pass by mistake. A reader for one of these must take it off this list.
 constexpr std::pair<std::string_view, std::string_view> kForeignSignatures[] = {
-    {"\177ELF", "a program"},
-    {"\x89PNG", "a PNG image"},
-    {"\xff\xd8\xff", "a JPEG image"},
-    {"%PDF", "a PDF document"},
-    {"PK\3\4", "a zip archive or workbook"},
-    {"\3757zXZ", "compressed with xz"},
-    {"BZh9", "compressed with bzip2"},
+    {"\177ELF", "a program"},           {"\x89PNG", "a PNG image"},
+    {"\xff\xd8\xff", "a JPEG image"},   {"%PDF", "a PDF document"},
+    {"\3757zXZ", "compressed with xz"}, {"BZh9", "compressed with bzip2"},
 };
 
 std::string known_formats() {
@@ -70,28 +75,6 @@ void refuse_foreign(const Input& input, std::string_view head) {
   }
 }
 
-/// Null for text that no format claims.
-const Format* choose_format(Input& input, const ReadOptions& options) {
-  // Wide tables need more than usual to show a header and a row.
-  std::string_view head = input.peek(kHeadBytes);
-  if (head.find('\n', head.find('\n') + 1) == kNotFound) head = input.peek(16 * kHeadBytes);
-  if (trim(head).empty() && head.size() < kHeadBytes) {
-    throw input.error(
-        input.source().ended_early() ? "the file is cut short" : "the file is empty",
-        "perf stat writes to standard error: record with `perf stat -o FILE` or `2> FILE`");
-  }
-  if (!options.format.empty()) return &format_named(options.format);
-  refuse_foreign(input, head);
-  for (const Format& format : kFormats) {
-    if (format.recognises(head)) return &format;
-  }
-  if (head.find('\0') != kNotFound) {
-    throw input.error("not a recording: the file is binary, or UTF-16 without a byte-order mark",
-                      known_formats());
-  }
-  return nullptr;
-}
-
 Reading finish(std::string_view format, std::vector<Recording> runs, const Notes& notes) {
   return {std::string(format), std::move(runs), notes.skipped.all(), notes.warnings.all()};
 }
@@ -99,7 +82,7 @@ Reading finish(std::string_view format, std::vector<Recording> runs, const Notes
 Reading read_file(const std::string& path, const ReadOptions& options, bool is_member) {
   Input input = decoded(open_input(path));
   Notes notes;
-  const ReadJob job{input, options, notes};
+  const ReadJob job{input, options, notes, is_member};
   const Format* format = choose_format(input, options);
   if (format == nullptr) {
     // Counts may follow any amount of a program's own output.
@@ -110,14 +93,35 @@ Reading read_file(const std::string& path, const ReadOptions& options, bool is_m
                           : "not a recording: no counts, samples or table of numbers",
                       known_formats(), 1);
   }
-  if (is_member && format->read == read_manifest) {
-    throw input.error("a manifest cannot be part of another manifest or of a folder",
-                      "list the recordings themselves");
-  }
   return finish(format->name, format->read(job), notes);
 }
 
 }  // namespace
+
+const Format* choose_format(Input& input, const ReadOptions& options) {
+  // Wide tables need more than usual to show a header and a row.
+  std::string_view head = input.peek(kHeadBytes);
+  if (head.find('\n', head.find('\n') + 1) == kNotFound) head = input.peek(16 * kHeadBytes);
+  if (trim(head).empty() && head.size() < kHeadBytes) {
+    throw input.error(
+        input.source().ended_early() ? "the file is cut short" : "the file is empty",
+        "perf stat writes to standard error: record with `perf stat -o FILE` or `2> FILE`");
+  }
+  if (!options.format.empty()) {
+    const Format& named = format_named(options.format);
+    // For a workbook, it is the format of the sheets.
+    return is_zip(head) && named.read != read_ila ? &format_named("xlsx") : &named;
+  }
+  refuse_foreign(input, head);
+  for (const Format& format : kFormats) {
+    if (format.recognises(head)) return &format;
+  }
+  if (head.find('\0') != kNotFound) {
+    throw input.error("not a recording: the file is binary, or UTF-16 without a byte-order mark",
+                      known_formats());
+  }
+  return nullptr;
+}
 
 Reading read_member(const std::string& path, const ReadOptions& options) {
   return read_file(path, options, /*is_member=*/true);

@@ -1,1 +1,1 @@
-telltale_tests(formats telltale_formats ZLIB::ZLIB PkgConfig::zstd)
+telltale_tests(formats telltale_formats ZLIB::ZLIB PkgConfig::zstd LibArchive::LibArchive)

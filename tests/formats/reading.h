@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "formats/read.h"
+#include "recording/trace.h"
 #include "support/files.h"
 
 namespace telltale::testing {
@@ -61,6 +62,16 @@ inline std::vector<double> copy_of(std::span<const double> numbers) {
 
 inline std::vector<double> values(const Recording& run, std::string_view name) {
   return copy_of(run.values(index_of(run, name)));
+}
+
+/// A signal's values in hexadecimal, between blanks; "x" where it is missing.
+inline std::string cycles_of(const Recording& run, std::string_view name) {
+  std::string text;
+  for (size_t row = 0; row < run.row_count(); ++row) {
+    const std::string value = hexadecimal(run.signal(index_of(run, name))->values.at(row));
+    text += (row > 0 ? " " : "") + (value.empty() ? "x" : value.substr(2));
+  }
+  return text;
 }
 
 inline std::vector<std::string> channel_names(const Recording& run) {

@@ -274,6 +274,64 @@ size_t missing_cells(const Columns& columns) {
   return count;
 }
 
+TEST_F(RealFiles, Vcd) {
+  const struct {
+    std::string file;
+    size_t declared;
+    double last_stamp;
+    double tick_s;
+  } cases[] = {
+      {"icarus-CPU.vcd", 274, 10075, 1},
+      {"icarus-rv32_soc_TB.vcd", 80, 1010000, 1e-12},
+      {"verilator-vlt_dump.vcd", 736, 56, 1e-9},
+      {"vivado-iladata.vcd", 10, 1014, 1e-12},
+      {"xilinx_isim-test.vcd", 87, 999000, 1e-12},
+      {"model-sim-CPU_Design.msim.vcd", 706, 1000000, 1e-12},
+      {"vcs-processor.vcd", 245, 7995000, 1e-12},
+      {"ghdl-alu.vcd", 25, 500000, 1e-15},
+      {"quartus-mipsHardware.vcd", 84, 7000000, 1e-12},
+      {"sigrok-libsigrok.vcd", 7, 2213166625, 1e-9},
+      {"surfer-picorv32.vcd", 495, 10000000, 1e-12},
+      {"migen-fractional_time_stamp.vcd", 4, 15.0, kMissing},
+  };
+  for (const auto& [file, declared, last_stamp, tick_s] : cases) {
+    SCOPED_TRACE(file);
+    const Recording run = first("vcd/" + file);
+    EXPECT_EQ(run.trace()->declared_signals, declared);
+    EXPECT_EQ(run.trace()->end_stamp, last_stamp);
+    EXPECT_THAT(run.trace()->tick_s, ::testing::NanSensitiveDoubleEq(tick_s));
+    EXPECT_EQ(run.columns().cut_short, "");
+  }
+}
+
+TEST_F(RealFiles, CyclesAndGaps) {
+  const std::tuple<const char*, size_t, size_t> cases[] = {
+      {"ila/processor.ila", 2048, 0},
+      {"ila/no-radix-line.csv", 1024, 0},
+      {"ila/radix-line.csv", 1024, 0},
+      {"perf-branches/page_fault.txt", 489, 1},
+      {"perf-branches/memmove_decode_error.txt", 15, 1},
+      {"perf-branches/demo_with_branch_misses.txt", 8277, 0},
+  };
+  for (const auto& [file, cycles, gaps] : cases) {
+    const Recording run = first(file);
+    ASSERT_NE(run.trace(), nullptr) << file;
+    EXPECT_EQ(run.row_count(), cycles) << file;
+    EXPECT_EQ(run.trace()->gaps.size(), gaps) << file;
+  }
+}
+
+TEST_F(RealFiles, RegisterWorkbooks) {
+  const Reading reading = read_recordings(shared_path("data/zynq-botnets/etb.csv"));
+  ASSERT_EQ(reading.runs.size(), 30);
+  for (const Recording& run : reading.runs) {
+    EXPECT_EQ(run.channels().size(), 18) << run.run();
+    EXPECT_EQ(run.row_count() == 2, run.tag("label") == "benign") << run.run();
+    EXPECT_EQ(run.site_at(0)->symbol, "main") << run.run();
+    EXPECT_EQ(run.address_at(1), run.signal(index_of(run, "pc"))->values.word_at(1)) << run.run();
+  }
+}
+
 TEST_F(RealFiles, Arff) {
   const auto rows = [](const std::string& name, size_t count) {
     std::vector<Recording> runs = read("arff/" + name + ".arff").runs;

@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 #include "formats/collections/members.h"
+#include "formats/input/numbers.h"
+#include "formats/input/scan.h"
 #include "formats/table/column_names.h"
 #include "formats/table/csv_rows.h"
 
@@ -21,6 +23,30 @@ std::string locate(const std::string& manifest, std::string cell) {
   // A manifest written on Windows.
   if (!fs::exists(folder / cell, ignored)) std::ranges::replace(cell, '\\', '/');
   return folder.empty() && cell == "-" ? "./-" : (folder / cell).string();
+}
+
+/// Takes the cells of the columns `trace`, `join` and `offset`. False for any other.
+bool add_to_pairing(const Input& input, const std::string& column, std::string_view cell,
+                    Member& member) {
+  if (column == "trace") {
+    member.trace_path = locate(input.name(), std::string(cell));
+  } else if (column == "join") {
+    const std::string join = lower_case(cell);
+    if (!is_one_of(join, {"time", "functions", "markers"})) {
+      throw input.error(in_quotes(cell) + " is not a way to join", "write time or functions");
+    }
+    member.join = join == "time" ? Join::kTime : Join::kFunctions;
+  } else if (is_one_of(column, {"offset", "offset_s"})) {
+    const std::optional<LocalNumber> offset = local_number(cell);
+    if (!offset || !std::isfinite(offset->value)) {
+      throw input.error(in_quotes(cell) + " is not an offset",
+                        "give the second of the counters' run at which the trace starts");
+    }
+    member.trace_offset_s = offset->value;
+  } else {
+    return false;
+  }
+  return true;
 }
 
 /// Gives each of the options' column names to the manifest if it has that column, and else to
@@ -50,6 +76,10 @@ bool is_manifest(std::string_view head) {
 
 std::vector<Recording> read_manifest(const ReadJob& job) {
   Input& input = job.input;
+  if (job.is_member) {
+    throw input.error("a manifest cannot be part of another manifest or of a folder",
+                      "list the recordings themselves");
+  }
   CsvRows rows(job);
   const std::vector<std::string>& header = rows.header();
   const size_t path_column = std::ranges::find_if(header, is_path_column) - header.begin();
@@ -59,6 +89,9 @@ std::vector<Recording> read_manifest(const ReadJob& job) {
   const auto [own_options, listed_options] = share_options(job.options, header);
   const std::vector<ColumnRole> roles =
       assign_roles({input, own_options, job.notes}, headings_of(header));
+
+  const bool has_pairs = std::ranges::any_of(
+      header, [](const std::string& name) { return equal_ignoring_case(name, "trace"); });
 
   std::vector<Member> members;
   Interner paths;
@@ -71,6 +104,7 @@ std::vector<Recording> read_manifest(const ReadJob& job) {
       const std::string_view cell =
           roles[i] == ColumnRole::kLabel ? plain_label(rows.cells()[i]) : rows.cells()[i];
       if (cell.empty() || i == path_column) continue;
+      if (has_pairs && add_to_pairing(input, lower_case(header[i]), cell, member)) continue;
       if (roles[i] == ColumnRole::kRun) {
         member.run = cell;
       } else {

@@ -56,7 +56,9 @@ Input::Input(std::string name, Descriptor descriptor)
     : name_(std::move(name)),
       source_(std::make_unique<DescriptorSource>(name_, std::move(descriptor))) {}
 
-Input Input::of_text(std::string_view text) { return {"", std::make_unique<TextSource>(text)}; }
+Input Input::of_text(std::string_view text, std::string name) {
+  return {std::move(name), std::make_unique<TextSource>(text)};
+}
 
 std::string_view Input::peek(size_t count) {
   if (unread_.size() >= count || at_end_) return unread_;

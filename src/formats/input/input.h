@@ -30,7 +30,7 @@ class Input {
   Input(std::string name, std::unique_ptr<ByteSource> source);
   Input(std::string name, Descriptor descriptor);
   /// Over `text`, which must outlive it.
-  static Input of_text(std::string_view text);
+  static Input of_text(std::string_view text, std::string name = {});
 
   /// The unread bytes at hand: at least `count`, unless the source ends first.
   std::string_view peek(size_t count = 1);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/input/scan.h"
 #include "formats/perf_script/sample_builder.h"
+#include "formats/perf_trace/perf_trace.h"
 #include "recording/event_names.h"
 
 namespace telltale::formats {
@@ -26,7 +27,8 @@ bool is_clearly_a_sample(const SampleLine& sample) {
 
 class ScriptReader {
  public:
-  explicit ScriptReader(const ReadJob& job) : job_(job), builder_(job.input) {}
+  explicit ScriptReader(const ReadJob& job)
+      : job_(job), builder_(job.input), trace_(job, builder_) {}
 
   Recording read() {
     Input& input = job_.input;
@@ -34,18 +36,18 @@ class ScriptReader {
     for (std::string_view line; input.next_line(line);) {
       if (input.line_is_open() && !ends_whole(line)) {
         cut_short = input.place() + ": the line is cut short";
-      } else if (!read_line(line)) {
+      } else if (!read_any_line(line)) {
         job_.notes.skipped.add("lines that are not samples", input);
       }
     }
-    if (!builder_.has_samples()) {
+    if (!builder_.has_samples() && !trace_.has_cycles()) {
       throw input.error(builder_.has_markers() ? "there are only probes, which are no evidence"
                                                : "there are no samples",
                         "record events too, as in `perf record -e cycles,instructions`");
     }
     Columns columns = builder_.finish();
     columns.cut_short = cut_short.empty() ? input.cut_short() : cut_short;
-    return {input.name(), std::move(columns)};
+    return trace_.finish(std::move(columns));
   }
 
  private:
@@ -55,6 +57,23 @@ class ScriptReader {
   /// An editor may have dropped the last line's end. A closed module shows that no more is lost.
   static bool ends_whole(std::string_view line) {
     return line.ends_with(')') && (contains(line, " (/") || contains(line, " (["));
+  }
+
+  /// A line may add to the trace as well as to the samples.
+  bool read_any_line(std::string_view line) {
+    if (const std::optional<std::string_view> why = parse_decoder_error(line)) {
+      job_.notes.warnings.add("gaps, where the decoder lost the trace", job_.input);
+      trace_.add_gap(*why);
+      return true;
+    }
+    // Most lines end with their module, and so need no search.
+    const bool has_tail = !line.ends_with(')') && tail_.take_from(line);
+    fields_ = line;
+    const bool is_read = (has_tail && trim(line).empty()) || read_line(line);
+    if (has_tail) trace_.add_tail(tail_);
+    const std::optional<BranchLine> branch = parse_branch(fields_);
+    if (branch) trace_.add_branch(*branch);
+    return is_read || has_tail || branch;
   }
 
   bool read_line(std::string_view line) {
@@ -69,7 +88,10 @@ class ScriptReader {
       read_sample(*sample);
       return true;
     }
-    if (line.starts_with('#')) return true;
+    if (line.starts_with('#')) {
+      fields_ = {};
+      return true;
+    }
     if (!is_timed_) {
       const std::optional<SampleLine> sample = parse_untimed_sample(line);
       if (sample &&
@@ -87,7 +109,7 @@ class ScriptReader {
 
   void read_sample(const SampleLine& sample) {
     has_sample_lines_ = true;
-    std::string_view rest = sample.rest;
+    std::string_view rest = fields_ = sample.rest;
     const std::string_view kind = sample.event.empty() ? take_word(rest) : sample.event;
     if (kind.starts_with("PERF_RECORD_")) {
       if (kind.starts_with("PERF_RECORD_LOST")) {
@@ -117,6 +139,9 @@ class ScriptReader {
 
   const ReadJob& job_;
   SampleBuilder builder_;
+  PerfTrace trace_;
+  TraceTail tail_;
+  std::string_view fields_;  ///< Of the latest line: what follows its event, or all of it.
   Next next_ = Next::kSample;
   bool is_timed_ = false;
   bool has_sample_lines_ = false;
@@ -134,8 +159,10 @@ bool is_perf_script(std::string_view head) {
     if (!timed && (trim(line).empty() || line.starts_with('#') || parse_source(line))) continue;
     const std::optional<SampleLine> untimed = timed ? std::nullopt : parse_untimed_sample(line);
     ++lines;
-    if (timed ? timed->tid != -1 || !timed->event.empty() || find_frame(timed->rest)
-              : (untimed && is_clearly_a_sample(*untimed)) || is_clearly_a_frame(line)) {
+    if (is_trace_line(line)) {
+      ++fitting;
+    } else if (timed ? timed->tid != -1 || !timed->event.empty() || find_frame(timed->rest)
+                     : (untimed && is_clearly_a_sample(*untimed)) || is_clearly_a_frame(line)) {
       ++fitting;
     }
   }

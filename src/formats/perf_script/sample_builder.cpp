@@ -52,6 +52,7 @@ uint32_t SampleBuilder::thread_of(const SampleLine& line) {
 
 void SampleBuilder::add_sample(const SampleLine& line) {
   close_chain();
+  latest_time_ns_ = line.time_ns;
   if (!origin_ns_) origin_ns_ = line.time_ns;
   const double time = line.time_ns && origin_ns_ ? *line.time_ns - *origin_ns_ : 0;
   const uint32_t channel = channel_of(line);
@@ -70,6 +71,10 @@ void SampleBuilder::add_frame(const FrameLine& line) {
     throw input_.error(fmt::format("the call chain is deeper than {} frames", kMaxChainDepth),
                        "shorten the chains with `perf script --max-stack`");
   }
+  chain_.push_back(site_of(line));
+}
+
+uint32_t SampleBuilder::site_of(const FrameLine& line) {
   std::vector<Site>& sites = columns_.log.sites;
   const uint64_t hash = line.address + hash_of(line.symbol) + 3 * hash_of(line.module);
   const auto [site, is_new] = sites_.find_or_add(hash, [&](uint32_t i) {
@@ -84,7 +89,7 @@ void SampleBuilder::add_frame(const FrameLine& line) {
                      .in_kernel = is_in_kernel(line),
                      .inlined = line.inlined});
   }
-  chain_.push_back(site);
+  return site;
 }
 
 void SampleBuilder::set_source(const SourceLine& line) {
@@ -116,7 +121,11 @@ Columns SampleBuilder::finish() {
     std::ranges::stable_sort(log.samples, {}, &Sample::time_s);
   }
   std::ranges::stable_sort(log.markers, {}, &Marker::time_s);
-  const double start = log.samples.front().time_s;
+  const double start = has_samples() ? log.samples.front().time_s : 0;
+  if (origin_ns_) {
+    *origin_ns_ += static_cast<int64_t>(start);
+    columns_.origin_s = static_cast<double>(*origin_ns_) / 1e9;
+  }
   for (Sample& sample : log.samples) sample.time_s = (sample.time_s - start) / 1e9;
   for (Marker& marker : log.markers) marker.time_s = (marker.time_s - start) / 1e9;
   return std::move(columns_);

@@ -23,6 +23,18 @@ class SampleBuilder {
   /// To the latest frame.
   void set_source(const SourceLine& line);
 
+  /// The index of a site, which is added if it is new.
+  uint32_t site_of(const FrameLine& line);
+  const Site& site(uint32_t index) const { return columns_.log.sites[index]; }
+  /// These are of the latest sample. The indexes may be `kNoIndex`.
+  uint32_t latest_site() const { return chain_.empty() ? kNoIndex : chain_.front(); }
+  uint32_t latest_thread() const {
+    return has_samples() ? columns_.log.samples.back().thread : kNoIndex;
+  }
+  std::optional<int64_t> latest_time_ns() const { return latest_time_ns_; }
+  /// After `finish`: the time of the first sample, by perf's clock.
+  int64_t start_ns() const { return origin_ns_.value_or(0); }
+
   bool has_samples() const { return !columns_.log.samples.empty(); }
   bool has_markers() const { return !columns_.log.markers.empty(); }
   Columns finish();
@@ -44,6 +56,7 @@ class SampleBuilder {
   bool in_marker_ = false;
   /// Until `finish`, times are nanoseconds from here, which a double holds exactly.
   std::optional<int64_t> origin_ns_;
+  std::optional<int64_t> latest_time_ns_;
 };
 
 }  // namespace telltale::formats

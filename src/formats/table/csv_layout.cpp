@@ -17,9 +17,10 @@ struct Record {
   std::vector<std::string> cells;  ///< Without the blank ones at the end.
   size_t field_count = 0;          ///< With them.
   size_t line = 0;
+  size_t numbers = 0;
 };
 
-std::vector<Record> sample_records(std::string_view head, char separator) {
+std::vector<Record> sample_records(std::string_view head, char separator, NumberTest is_number) {
   std::vector<Record> sample;
   Input input = Input::of_text(head);
   CsvRecords records(input, separator);
@@ -27,17 +28,15 @@ std::vector<Record> sample_records(std::string_view head, char separator) {
     while (sample.size() < kSampleRecords && records.next()) {
       const auto cells = records.cells().first(records.width());
       if (cells[0].starts_with('#') && cells.size() == 1) continue;
-      sample.push_back({{cells.begin(), cells.end()}, records.cells().size(), input.line_number()});
+      sample.push_back({{cells.begin(), cells.end()},
+                        records.cells().size(),
+                        input.line_number(),
+                        static_cast<size_t>(std::ranges::count_if(cells, is_number))});
     }
   } catch (const Error&) {
     // The head may stop inside quotes. If the file does too, reading it will say so.
   }
   return sample;
-}
-
-size_t count_numbers(const Record& record) {
-  return std::ranges::count_if(
-      record.cells, [](const std::string& cell) { return local_number(cell).has_value(); });
 }
 
 /// The median, which titles and a cut row do not move.
@@ -55,7 +54,7 @@ const Record* find_header(const std::vector<Record>& sample) {
   const Record* wide = nullptr;
   const Record* narrow = nullptr;  // Its rows are too long, which reading them will report.
   for (const Record& record : sample) {
-    const size_t numbers = count_numbers(record);
+    const size_t numbers = record.numbers;
     const bool familiar = std::ranges::any_of(record.cells, is_familiar_name);
     if (record.cells.size() < width) {
       if (familiar && numbers == 0 && record.cells.size() > 1) narrow = &record;
@@ -72,12 +71,14 @@ const Record* find_header(const std::vector<Record>& sample) {
 
 }  // namespace
 
-std::optional<CsvLayout> find_csv_layout(std::string_view head) {
+bool is_decimal_number(std::string_view cell) { return local_number(cell).has_value(); }
+
+std::optional<CsvLayout> find_csv_layout(std::string_view head, NumberTest is_number) {
   if (head.find('\0') != kNotFound) return std::nullopt;
   std::optional<CsvLayout> best;
   std::tuple<bool, bool, size_t, size_t> best_score;
   for (const char separator : {',', '\t', ';', '|'}) {
-    const std::vector<Record> sample = sample_records(head, separator);
+    const std::vector<Record> sample = sample_records(head, separator, is_number);
     if (sample.empty()) continue;
     const Record* header = find_header(sample);
     const Record& first = header != nullptr ? *header : sample.front();
@@ -87,11 +88,11 @@ std::optional<CsvLayout> find_csv_layout(std::string_view head) {
       return row.cells.size() <= first.field_count && row.field_count >= width;
     });
     const bool familiar = header != nullptr && std::ranges::any_of(first.cells, is_familiar_name);
-    const bool has_numbers = std::ranges::any_of(rows, count_numbers);
+    const bool has_numbers = std::ranges::any_of(rows, &Record::numbers);
     const bool is_regular = 2 * fitting > rows.size() && has_numbers &&
-                            (width > 1 || std::ranges::all_of(rows, count_numbers));
+                            (width > 1 || std::ranges::all_of(rows, &Record::numbers));
     // Lines of a log may split evenly too, but not mostly into numbers.
-    const bool is_plausible = header != nullptr || 2 * count_numbers(first) > width;
+    const bool is_plausible = header != nullptr || 2 * first.numbers > width;
     if (!familiar && !(is_regular && is_plausible)) continue;
 
     const std::tuple score(header != nullptr, width > 1, fitting, width);

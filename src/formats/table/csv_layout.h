@@ -14,7 +14,12 @@ struct CsvLayout {
   std::vector<std::string> header;  ///< Empty if the rows have none above them.
 };
 
+/// Tells the cells of rows from those of a header.
+using NumberTest = bool (*)(std::string_view cell);
+bool is_decimal_number(std::string_view cell);
+
 /// Nothing if the text has no columns.
-std::optional<CsvLayout> find_csv_layout(std::string_view head);
+std::optional<CsvLayout> find_csv_layout(std::string_view head,
+                                         NumberTest is_number = is_decimal_number);
 
 }  // namespace telltale::formats

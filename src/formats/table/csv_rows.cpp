@@ -5,8 +5,8 @@
 namespace telltale::formats {
 namespace {
 
-CsvLayout layout_of(Input& input) {
-  std::optional<CsvLayout> layout = find_csv_layout(input.peek());
+CsvLayout layout_of(Input& input, NumberTest is_number) {
+  std::optional<CsvLayout> layout = find_csv_layout(input.peek(), is_number);
   if (!layout || layout->header.empty()) {
     throw input.error("the table has no header",
                       "add a first row that names the columns, such as run,label,time,cycles");
@@ -16,8 +16,8 @@ CsvLayout layout_of(Input& input) {
 
 }  // namespace
 
-CsvRows::CsvRows(const ReadJob& job)
-    : job_(job), layout_(layout_of(job.input)), records_(job.input, layout_.separator) {
+CsvRows::CsvRows(const ReadJob& job, NumberTest is_number)
+    : job_(job), layout_(layout_of(job.input, is_number)), records_(job.input, layout_.separator) {
   while (records_.next() && job.input.line_number() < layout_.header_line) {
     job.notes.skipped.add("lines above the header", job.input);
   }

@@ -15,9 +15,10 @@ namespace telltale::formats {
 class CsvRows {
  public:
   /// Reads up to the header.
-  explicit CsvRows(const ReadJob& job);
+  explicit CsvRows(const ReadJob& job, NumberTest is_number = is_decimal_number);
 
   const std::vector<std::string>& header() const { return layout_.header; }
+  const CsvLayout& layout() const { return layout_; }
   char separator() const { return layout_.separator; }
 
   bool next();

@@ -2,13 +2,12 @@
 
 #include <fnmatch.h>
 
-#include "base/names.h"
 #include "formats/input/scan.h"
 
 namespace telltale::formats {
 
 bool fits_pattern(std::string_view pattern, const std::string& name) {
-  take_bit_range(pattern);
+  if (pattern.ends_with(":0]")) take_bit_range(pattern);
   std::string glob;
   for (const char c : pattern) {
     if (c == '[' || c == '\\') glob += '\\';  // Brackets are part of names: "regs[3]".
@@ -18,19 +17,19 @@ bool fits_pattern(std::string_view pattern, const std::string& name) {
          fnmatch(("*[./]" + glob).c_str(), name.c_str(), FNM_CASEFOLD) == 0;
 }
 
-std::vector<bool> choose_signals(const ReadJob& job, std::span<const std::string> names) {
+bool is_chosen(const ReadOptions& options, const std::string& name) {
+  const auto fits = [&](const std::string& pattern) { return fits_pattern(pattern, name); };
+  return options.signals.empty() || std::ranges::any_of(options.signals, fits);
+}
+
+void check_patterns(const ReadJob& job, std::span<const std::string> names) {
   constexpr size_t kMostListed = 20;
-  std::vector<bool> chosen(names.size(), job.options.signals.empty());
   for (const std::string& pattern : job.options.signals) {
-    bool is_used = false;
-    for (size_t i = 0; i < names.size(); ++i) {
-      if (fits_pattern(pattern, names[i])) chosen[i] = is_used = true;
-    }
-    if (is_used) continue;
+    const auto fits = [&](const std::string& name) { return fits_pattern(pattern, name); };
+    if (std::ranges::any_of(names, fits)) continue;
     throw job.input.error("no signal fits " + in_quotes(pattern),
                           "the signals are " + some_of(names, kMostListed));
   }
-  return chosen;
 }
 
 size_t take_bit_range(std::string_view& name) {

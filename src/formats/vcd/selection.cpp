@@ -59,11 +59,11 @@ void keep_outermost(const ReadJob& job, std::vector<VcdSignal>& signals) {
 
 VcdSelection select_variables(const ReadJob& job, const VcdHeader& header) {
   const std::vector<VcdVariable>& variables = header.variables;
-  const std::vector<bool> chosen = choose_signals(job, names_in(variables));
+  if (!job.options.signals.empty()) check_patterns(job, names_in(variables));
   std::vector<VcdSignal> signals;
   std::map<std::vector<uint32_t>, size_t> by_wires;
   for (size_t i = 0; i < variables.size(); ++i) {
-    if (!chosen[i]) continue;
+    if (!is_chosen(job.options, variables[i].name)) continue;
     const auto [entry, is_new] = by_wires.try_emplace(variables[i].codes, signals.size());
     if (is_new) signals.push_back({&variables[i]});
     const VcdVariable*& named = signals[entry->second].variable;

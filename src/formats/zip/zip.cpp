@@ -1,0 +1,70 @@
+#include "formats/zip/zip.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "formats/input/limits.h"
+
+namespace telltale::formats {
+namespace {
+
+Error too_large(std::string_view name, std::string_view what) {
+  return Error(
+      fmt::format("{}: the zip archive {} more than {} MiB", name, what, kMaxArchiveBytes >> 20),
+      "save it as CSV, which may be of any size");
+}
+
+}  // namespace
+
+bool is_zip(std::string_view head) { return head.starts_with("PK\3\4"); }
+
+Zip::Zip(Input& input) : name_(input.name()) {
+  for (std::string_view chunk = input.peek(); !chunk.empty(); chunk = input.peek()) {
+    if (bytes_.size() + chunk.size() > kMaxArchiveBytes) throw too_large(name_, "takes");
+    bytes_ += chunk;
+    input.skip(chunk.size());
+  }
+}
+
+std::optional<std::string> Zip::unpack(std::string_view path) {
+  const std::unique_ptr<archive, decltype(&archive_read_free)> reader(archive_read_new(),
+                                                                      archive_read_free);
+  const auto damaged = [&] {
+    const char* cause = archive_error_string(reader.get());
+    return Error(fmt::format("{}: the zip archive is damaged or cut short: {}", name_,
+                             trim(cause != nullptr ? cause : "no cause is known")),
+                 "copy or save the file again, without a password");
+  };
+  // By its index alone, so that passing over an entry never unpacks it.
+  archive_read_support_format_zip_seekable(reader.get());
+  if (archive_read_open_memory(reader.get(), bytes_.data(), bytes_.size()) != ARCHIVE_OK)
+    throw damaged();
+
+  archive_entry* entry = nullptr;
+  while (true) {
+    const int status = archive_read_next_header(reader.get(), &entry);
+    if (status == ARCHIVE_EOF) return std::nullopt;
+    if (status < ARCHIVE_WARN) throw damaged();
+    const char* name = archive_entry_pathname(entry);
+    if (name != nullptr && equal_ignoring_case(name, path)) break;
+  }
+  const auto claimed = static_cast<size_t>(archive_entry_size(entry));
+  if (claimed > kMaxArchiveBytes - unpacked_bytes_) throw too_large(name_, "unpacks to");
+  std::string content;
+  content.reserve(claimed);
+  for (std::array<char, 65536> chunk{};;) {
+    const la_ssize_t count = archive_read_data(reader.get(), chunk.data(), chunk.size());
+    if (count < 0) throw damaged();
+    if (count == 0) return content;
+    unpacked_bytes_ += count;
+    if (unpacked_bytes_ > kMaxArchiveBytes) throw too_large(name_, "unpacks to");
+    content.append(chunk.data(), count);
+  }
+}
+
+}  // namespace telltale::formats

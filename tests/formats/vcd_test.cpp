@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
 #include <random>

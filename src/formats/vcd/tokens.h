@@ -16,6 +16,7 @@ class VcdTokens {
   std::string_view next() {
     while (at_line_end()) {
       if (!input_.next_line(line_)) return {};
+      ends_open_ = input_.line_is_open();
     }
     // A blank or a control character is below '!', and so borrows from its top bit.
     constexpr uint64_t kEachByte = 0x0101010101010101;
@@ -31,6 +32,9 @@ class VcdTokens {
     return line_.empty();
   }
 
+  /// Whether the latest line, even if there are no more, lacks its end.
+  bool ends_open() const { return ends_open_; }
+
   /// Passes over the rest of a command. False if the file ends first.
   bool skip_command() {
     for (std::string_view token = next(); !token.empty(); token = next()) {
@@ -42,6 +46,7 @@ class VcdTokens {
  private:
   Input& input_;
   std::string_view line_;
+  bool ends_open_ = false;
 };
 
 }  // namespace telltale::formats

@@ -24,7 +24,7 @@ class ChangeReader {
         read_command(token);
       }
     } catch (const Error&) {
-      if (!input_.line_is_open()) throw;
+      if (!tokens_.ends_open()) throw;
       return input_.place() + ": the line is cut short";
     }
     return input_.cut_short();

@@ -22,6 +22,7 @@ from catalogue import TELLTALE, Workload, prepare, workloads  # noqa: E402
 
 Finding = dict[str, Any]
 AS_NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
+OTHER_OUTCOMES = ("activity", "other activity", "unknown")
 BUSY_LOOP = ["sh", "-c", "while :; do :; done"]
 
 
@@ -48,6 +49,12 @@ def busy_cores(count: int) -> Iterator[None]:
             loop.wait()
 
 
+def outcome_of(finding: Finding, workload: Workload) -> str:
+    if "activity" not in finding:
+        return str(finding["verdict"])
+    return "activity" if finding["activity"] == workload.label else "other activity"
+
+
 def detection(scratch: Path) -> None:
     """Each build of each stand-in runs for a second, in four settings. Needs root."""
     cores = len(os.sched_getaffinity(0))
@@ -55,22 +62,25 @@ def detection(scratch: Path) -> None:
         "root": ([], 0), "ordinary user": (AS_NOBODY, 0),
         "root, cores busy": ([], cores), "ordinary user, cores busy": (AS_NOBODY, cores)}
     tallies: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    callers: list[bool] = []
     for setting, (user, busy) in settings.items():
         with busy_cores(busy):
             for workload in held_out("standin"):
                 for name, command in workload.commands(scratch, 1).items():
                     finding, = findings("scan", command, user)
-                    outcome = "activity" if "activity" in finding else finding["verdict"]
+                    outcome = outcome_of(finding, workload)
                     tallies[workload.family][setting][outcome] += 1
                     if outcome not in ("malicious", "activity"):
                         print(f"{outcome}, {setting}: {name}", file=sys.stderr)
+                    elif workload.label in ("scanning", "flooding") and "static" not in name:
+                        callers.append(finding["where"][0]["module"].endswith(name))
     print(f"| Family | {' | '.join(settings)} |\n|---{'|---' * len(settings)}|")
     for family, by_setting in tallies.items():
         cells = [f"{tally['malicious']}/{tally.total()}"
-                 + "".join(f", {other} {tally[other]}" for other in ("activity", "unknown")
-                           if tally[other])
+                 + "".join(f", {other} {tally[other]}" for other in OTHER_OUTCOMES if tally[other])
                  for tally in by_setting.values()]
         print(f"| {family} | {' | '.join(cells)} |")
+    print(f"\nThe program's own code, not libc's, is named first: {sum(callers)}/{len(callers)}")
 
 
 def first_alarm(command: list[str], lead_in_s: float) -> tuple[float, Finding]:

@@ -21,22 +21,21 @@ from catalogue import CANNOT_RUN_HERE, ROOT, TELLTALE, Workload, prepare, worklo
 
 # Rows are shares of samples, so sampling densely gives the same rows sooner.
 SAMPLE_HZ = 4000
+# In user mode alone, a program that lives in system calls gives few samples.
+HARDLY_SEEN_HZ = 40_000
 # Honest programs encrypt and hash too, and these signals cannot tell whose files or whose coins.
 ACTIVITIES = ("encryption", "hashing")
 MODES: dict[str, list[str]] = {"all": [], "user": ["--user-only"]}
 NETWORK = ("scanning", "flooding")
 # With so few malicious programs, a model would learn the arithmetic of their loops by heart.
-# Flushes and timers are honest by themselves: only the channels that join them up may convict.
+# Flushes, timers and system calls are honest by themselves: only the channels that join them up
+# may convict.
 NOT_EVIDENCE = ("code.loop.", "code.loads.", "code.function.", "code.at.load", "code.at.fence",
                 "code.at.flush", "code.at.timer", "code.reach.flush", "code.reach.timer",
                 "code.reach.clock_call", "code.reach.fenced_timer", "code.reach.timed_load",
-                "code.reach.timed_flush", "code.syscall.read", "code.syscall.write",
-                "code.syscall.open", "code.syscall.rename", "code.syscall.memory",
-                "code.syscall.other", "code.syscall.wait")
+                "code.reach.timed_flush", "code.syscall.", "code.in_kernel")
 TRAINING = ["--kind", "boosted", "--dilute", "cache-timing",
             "--not-evidence", ",".join(NOT_EVIDENCE)]
-# Its write() calls look like any other program's, so it would teach that writing is flooding.
-INDISTINGUISHABLE = "flood-tcp-writes"
 
 
 @dataclass(frozen=True)
@@ -51,27 +50,31 @@ class Take:
     command: list[str]
 
 
-def seconds_for(workload: Workload, user_only: bool) -> float:
+def uses_network(workload: Workload) -> bool:
+    return workload.label in NETWORK or workload.name.startswith(("request", "transfer"))
+
+
+def seconds_for(workload: Workload) -> float:
     if workload.source == "package":
         return 1.5
     # Making files takes the first part of a run, and a program that yields gets little time.
     if workload.label in ACTIVITIES or workload.name.endswith("yield"):
         return 0.5
-    # In user mode alone, a program that lives in system calls gives few samples.
-    in_kernel = workload.label in NETWORK or workload.name.startswith(("request", "transfer"))
-    return 2.0 if user_only and in_kernel else 0.15
+    # Traffic is judged only after some hundred calls.
+    return 1.0 if workload.label in NETWORK else 0.15
 
 
 def takes_of(workload: Workload, folder: Path, flags: list[str]) -> list[Take]:
     is_activity = workload.label in ACTIVITIES
     takes = []
     for mode, mode_flags in MODES.items():
-        seconds = seconds_for(workload, user_only=bool(mode_flags))
+        sample_hz = HARDLY_SEEN_HZ if mode_flags and uses_network(workload) else SAMPLE_HZ
+        seconds = seconds_for(workload)
         for name, command in workload.commands(folder / "inputs", seconds).items():
             takes.append(Take(folder / f"{name}.{mode}.tt",
                               "benign" if is_activity else workload.label, workload.name,
                               workload.label if is_activity else workload.activity,
-                              flags + mode_flags, command))
+                              [*flags, *mode_flags, "-F", str(sample_hz)], command))
     return takes
 
 
@@ -79,8 +82,8 @@ def record(take: Take) -> bool:
     """Whether there is a recording. One that a former call kept is not made again."""
     if take.path.exists():
         return True
-    result = subprocess.run([TELLTALE, "record", "--json", "-F", str(SAMPLE_HZ), "-o", take.path,
-                             *take.flags, "--", *take.command], capture_output=True, text=True)
+    result = subprocess.run([TELLTALE, "record", "--json", "-o", take.path, *take.flags,
+                             "--", *take.command], capture_output=True, text=True)
     status = json.loads(result.stdout)["command_status"] if result.returncode == 0 else None
     if status == 0:
         return True
@@ -93,13 +96,13 @@ def record(take: Take) -> bool:
 
 def learn(arguments: argparse.Namespace, folder: Path) -> None:
     # The built-in model never sees the held-out workloads, so that they can measure it.
-    chosen = [one for one in workloads()
-              if not (arguments.builtin and one.held_out) and one.name != INDISTINGUISHABLE]
+    chosen = [one for one in workloads() if not (arguments.builtin and one.held_out)]
     prepare(chosen, folder / "inputs")
     flags = [] if arguments.builtin else ["--pmu"]
     takes = [take for workload in chosen for take in takes_of(workload, folder, flags)]
-    takes += [Take(folder / f"own-{index}.tt", "benign", f"own-{index}", "", flags,
-                   ["sh", "-c", command]) for index, command in enumerate(arguments.benign)]
+    takes += [Take(folder / f"own-{index}.tt", "benign", f"own-{index}", "",
+                   [*flags, "-F", str(SAMPLE_HZ)], ["sh", "-c", command])
+              for index, command in enumerate(arguments.benign)]
     print(f"Recording {len(takes)} runs", file=sys.stderr)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         made = list(pool.map(record, takes))

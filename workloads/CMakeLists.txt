@@ -29,7 +29,7 @@ set(x86_only
 
 set(for_tests
     flush-reload-clock flush-reload-asm prime-probe-array scan-blocking flood-sendto encrypt-chacha
-    persist-log spin-wait memory-chase request-tcp)
+    flood-writev flood-drained flood-refilled request-writes transfer-local persist-log spin-wait memory-chase request-tcp)
 
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.c)
 foreach(build IN LISTS builds)

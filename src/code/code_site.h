@@ -5,6 +5,7 @@
 #include <string>
 
 #include "code/mix.h"
+#include "code/system_call.h"
 
 namespace telltale {
 
@@ -23,6 +24,7 @@ struct CodeSite {
   uint64_t function_start = 0;
   bool decoded = false;  ///< False if the bytes could not be read; the mix is then all zero.
   Mix mix{};
+  CallSite call;  ///< Only for code that takes its arguments as this machine's own does.
   std::shared_ptr<const code::FileOrigin> origin;  ///< How `locate` finds the file again.
 };
 

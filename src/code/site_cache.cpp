@@ -76,8 +76,8 @@ bool SiteCache::wants_study(const Entry& entry, pid_t pid) const {
 
 SiteCache::Entry SiteCache::analyze(ProcessCode& code, pid_t pid, uint64_t address, Effort effort) {
   const ProcessCode::Place place = code.place_of(address);
-  Analyzer& analyzer =
-      analyzer_for(place.module ? place.module->architecture() : kHostArchitecture);
+  const Architecture architecture = place.module ? place.module->architecture() : kHostArchitecture;
+  Analyzer& analyzer = analyzer_for(architecture);
   const uint64_t work_before = analyzer.work();
   const std::optional<Analysis> found = analyzer.analyze(code, address, effort);
   const Analysis analysis = found.value_or(Analysis{.loop = Range::around(address, 0, 1),
@@ -96,6 +96,7 @@ SiteCache::Entry SiteCache::analyze(ProcessCode& code, pid_t pid, uint64_t addre
                   .function_start = analysis.function_start - place.bias,
                   .decoded = found.has_value(),
                   .mix = analysis.mix,
+                  .call = architecture == kHostArchitecture ? analysis.call : CallSite(),
                   .origin = place.module ? place.mapping->backing->origin : nullptr,
               }),
               .effort = analysis.effort,

@@ -13,8 +13,9 @@
 // recording both give these events, and all that follows cannot tell which it has.
 namespace telltale::live {
 
-/// Each sample stalls the watched program, by some 30 microseconds in a virtual machine.
-inline constexpr double kUsualSampleHz = 160;
+/// Each sample stalls the watched program, by some 30 microseconds in a virtual machine. The rate
+/// is no round number, so that it keeps in step with no program's own timer.
+inline constexpr double kUsualSampleHz = 107;
 /// Timer samples in a row. Stored models depend on it.
 inline constexpr size_t kSamplesInGroup = 8;
 
@@ -55,6 +56,18 @@ struct Process {
   Thread identity;
 };
 
+/// What a sampled system call does with a network socket.
+struct SocketCall {
+  enum class Kind : uint8_t { kNone, kConnect, kSend, kBulkSend, kReceive };
+
+  Kind kind = Kind::kNone;
+  int32_t descriptor = -1;  ///< -1 if unknown.
+  uint32_t messages = 1;
+
+  /// Whether it asks something of the far end, for little in return so far.
+  bool is_request() const { return kind == Kind::kConnect || kind == Kind::kSend; }
+};
+
 /// One timer sample.
 struct Tick {
   int64_t time_ns = 0;
@@ -65,6 +78,8 @@ struct Tick {
   bool in_kernel = false;
   std::shared_ptr<const Code> code;
   std::vector<double> counts;
+  SocketCall call;
+  std::shared_ptr<const Code> caller;  ///< Of the wrapper that makes a request, if known.
 };
 
 struct Exit {
@@ -84,6 +99,7 @@ struct Trouble {
   uint64_t count = 0;
   std::string message;
   std::string hint;
+  std::string event;  ///< The one that is not counted, if that is the trouble.
 };
 
 /// The last event. A recording without one was interrupted.

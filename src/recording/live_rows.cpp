@@ -11,7 +11,9 @@ namespace {
 
 /// The mean mix of the ticks whose code could be read, and the kernel's share.
 std::vector<double> code_values(const Header& header, std::span<const Tick> ticks) {
-  std::vector<double> values(header.code_channels.size());
+  std::vector<double> values;
+  values.reserve(header.code_channels.size() + 1 + Traffic::kChannels.size());
+  values.resize(header.code_channels.size());
   double decoded = 0;
   double in_kernel = 0;
   for (const Tick& tick : ticks) {
@@ -28,20 +30,17 @@ std::vector<double> code_values(const Header& header, std::span<const Tick> tick
 std::vector<Columns> columns_by_process(const Log& log) {
   struct Open {
     size_t index;
-    std::vector<Tick> ticks;
+    Grouper grouper;
   };
   std::unordered_map<int32_t, Open> open;
   std::vector<std::vector<Row>> rows;
   for (const Event& event : log.events) {
     if (const auto* process = std::get_if<Process>(&event)) {
-      open[process->identity.pid] = {rows.size()};
+      open.insert_or_assign(process->identity.pid, Open{rows.size(), Grouper(log.header)});
       rows.emplace_back();
     } else if (const auto* tick = std::get_if<Tick>(&event)) {
       Open& of = open.at(tick->pid);
-      of.ticks.push_back(*tick);
-      if (of.ticks.size() < kSamplesInGroup) continue;
-      rows[of.index].push_back(group_row(log.header, of.ticks));
-      of.ticks.clear();
+      if (auto row = of.grouper.add(*tick)) rows[of.index].push_back(std::move(*row));
     }
   }
   std::vector<Columns> all;
@@ -96,9 +95,11 @@ Columns columns_by_interval(const Log& log) {
 
 }  // namespace
 
-Row group_row(const Header& header, std::span<const Tick> ticks) {
+Row group_row(const Header& header, std::span<const Tick> ticks, Traffic::State traffic) {
   Row row{std::max(0.0, seconds(ticks.front().time_ns - ticks.front().period_ns)),
           seconds(ticks.back().time_ns), code_values(header, ticks)};
+  row.values.push_back(traffic.connects);
+  row.values.push_back(traffic.sends);
   for (size_t i = 0; i < header.sample_events.size(); ++i) {
     double count = 0;
     double counted_s = 0;
@@ -119,26 +120,54 @@ Row interval_row(const Header& header, std::span<const Tick> ticks, double start
   return row;
 }
 
+void narrow_row(const Header& header, const Tick& tick, Row& row) {
+  std::ranges::copy(tick.code->mix, row.values.begin());
+  const auto traffic =
+      std::span(row.values).subspan(header.code_channels.size() + 1, Traffic::kChannels.size());
+  if (!tick.call.is_request()) std::ranges::fill(traffic, 0);
+}
+
+std::optional<Row> Grouper::add(const Tick& tick) {
+  traffic_.add(tick);
+  ticks_.push_back(tick);
+  // In user mode such a process gives few samples, and each stands for many that were dropped.
+  const bool is_scarce = state_.is_unanswered() && !header_->sees_kernel;
+  const bool is_full = ticks_.size() == kSamplesInGroup || is_scarce;
+  // A process that mostly sleeps takes seconds to fill a row, and its first requests cannot wait.
+  if (is_full || (tick.call.is_request() && traffic_.calls() < kSamplesInGroup))
+    state_ = traffic_.state();
+  if (!is_full) return std::nullopt;
+  Row row = group_row(*header_, ticks_, state_);
+  ticks_.clear();
+  return row;
+}
+
 Columns columns_of(const Header& header, Pace pace, std::span<const Row> rows) {
   Columns columns{.rows_are_sample_groups = pace == Pace::kSampleGroups};
   std::vector<Channel>& channels = columns.channels;
-  channels.reserve(header.code_channels.size() + 1 + header.sample_events.size() +
-                   header.events.size());
   for (const std::string& name : header.code_channels)
     channels.push_back({name, "", ChannelKind::kLevel});
   channels.push_back({"code.in_kernel", "", ChannelKind::kLevel});
   if (pace == Pace::kSampleGroups) {
+    for (const std::string_view name : Traffic::kChannels)
+      channels.push_back({std::string(name), "", ChannelKind::kLevel});
     for (const EventName& event : header.sample_events)
       channels.push_back({event.name + std::string(kPerCpuSecond), event.unit});
   } else {
     for (const EventName& event : header.events) channels.push_back({event.name, event.unit});
   }
+  refill(columns, rows);
+  return columns;
+}
+
+void refill(Columns& columns, std::span<const Row> rows) {
+  std::vector<Channel>& channels = columns.channels;
   for (size_t i = 0; i < channels.size(); ++i) {
     channels[i].values.resize(rows.size());
     for (size_t row = 0; row < rows.size(); ++row) channels[i].values[row] = rows[row].values[i];
   }
+  columns.end_s.clear();
   for (const Row& row : rows) columns.end_s.push_back(row.end_s - rows[0].start_s);
-  return columns;
 }
 
 std::vector<Recording> recordings_of(const std::shared_ptr<const Log>& log, Pace pace,

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "recording/live.h"
+#include "recording/live_traffic.h"
 #include "recording/recording.h"
 
 // Live events as rows of channels, for watching and for training alike.
@@ -25,15 +27,37 @@ inline constexpr std::string_view kPerCpuSecond = " per CPU second";
 struct Row {
   double start_s = 0;
   double end_s = 0;
-  std::vector<double> values;  ///< The code channels, the kernel's share, then the events.
+  /// The code channels, the kernel's share, the traffic if by sample groups, then the events.
+  std::vector<double> values;
 };
 
 /// `ticks` must not be empty.
-Row group_row(const Header& header, std::span<const Tick> ticks);
+Row group_row(const Header& header, std::span<const Tick> ticks, Traffic::State traffic = {});
 Row interval_row(const Header& header, std::span<const Tick> ticks, double start_s,
                  const Counts& counts);
 
+/// Makes a row by sample groups say what it would, had all its ticks been this one.
+void narrow_row(const Header& header, const Tick& tick, Row& row);
+
+/// Groups the ticks of one process into rows. The header must outlive it.
+class Grouper {
+ public:
+  explicit Grouper(const Header& header) : header_(&header), traffic_(header.sees_kernel) {}
+
+  /// The row that the tick completes, if any.
+  std::optional<Row> add(const Tick& tick);
+  Traffic::State traffic() const { return state_; }
+
+ private:
+  const Header* header_;
+  Traffic traffic_;
+  Traffic::State state_;
+  std::vector<Tick> ticks_;
+};
+
 Columns columns_of(const Header& header, Pace pace, std::span<const Row> rows);
+/// Puts other rows into columns that `columns_of` made.
+void refill(Columns& columns, std::span<const Row> rows);
 
 /// By intervals, one run. By sample groups, a run for each process that filled a row, named
 /// `name#N` if there are several; if none did, one run without rows.

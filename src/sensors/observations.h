@@ -25,6 +25,9 @@ inline constexpr SampleCounts kNoSampleCounts = [] {
   return counts;
 }();
 
+/// The top of a thread's stack: enough to hold the frame of a C library's system call.
+using StackTop = std::array<uint64_t, 12>;
+
 /// Where a thread was when the timer fired.
 struct TimerSample {
   int64_t time_ns = 0;
@@ -43,6 +46,8 @@ struct TimerSample {
   SampleCounts counts = kNoSampleCounts;
   /// In the order of `register_names`; empty unless asked for.
   std::vector<uint64_t> registers;
+  /// Zeros unless asked for, and where the stack could not be read.
+  StackTop stack = {};
 };
 
 /// Executable memory. It replaces whatever the process had at those addresses.
@@ -109,6 +114,7 @@ struct Trouble {
   uint64_t count = 0;
   std::string message;
   std::string hint;
+  std::string event;  ///< The one that is not counted, if that is the trouble.
 };
 
 using Observation = std::variant<TimerSample, Mapping, Fork, Exec, Exit, Counts, Trouble>;

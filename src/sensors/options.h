@@ -40,6 +40,7 @@ struct SensorOptions {
   /// Read with each timer sample, which ties them to a process. At most `kMaxSampleEvents`.
   std::vector<std::string> sample_events = {};
   bool registers = false;
+  bool stack = false;
   /// Leaves out kernel mode even with the right to see it, as an ordinary user would measure.
   bool user_only = false;
   bool command_output_to_stderr = true;

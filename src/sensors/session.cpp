@@ -53,6 +53,7 @@ Session::Session(const Target& target, const SensorOptions& options, Kernel& ker
 TimerPlan Session::plan_timers(const SensorOptions& options) {
   TimerPlan plan{.mode = sees_kernel_ ? Event::Mode::kBoth : Event::Mode::kUser,
                  .registers = options.registers,
+                 .stack = options.stack,
                  .period_ns = period_ns_at(sample_hz_),
                  .events = find_events(kernel_, options.sample_events, !sees_kernel_)};
   plan.usable = choose_sample_events(kernel_, plan.events, subject_.follows_tasks(), notices_);

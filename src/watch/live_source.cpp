@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "code/code_map.h"
-#include "watch/bulk_sends.h"
+#include "watch/socket_calls.h"
 
 namespace telltale {
 namespace {
@@ -20,27 +20,8 @@ std::vector<live::EventName> names_of(const std::vector<CountedEvent>& events) {
   return names;
 }
 
-std::shared_ptr<const live::Code> code_of(const std::shared_ptr<const CodeSite>& found,
-                                          std::span<const uint64_t> registers) {
-  const auto add_source = [found](Site& site) {
-    SourcePlace place = locate(*found);
-    site.symbol = std::move(place.symbol);
-    site.file = std::move(place.file);
-    site.line = place.line;
-  };
-  const Site site{.address = found->offset,
-                  .module = found->module,
-                  .loop_start = found->loop_start,
-                  .loop_end = found->loop_end};
-  live::Code code{found->id,      site,
-                  add_source,     found->function_start,
-                  found->decoded, {found->mix.begin(), found->mix.end()}};
-  count_bulk_send_as_write(code, registers);
-  return std::make_shared<const live::Code>(std::move(code));
-}
-
 SensorOptions with_registers(SensorOptions options) {
-  options.registers = true;
+  options.registers = options.stack = true;
   return options;
 }
 
@@ -104,15 +85,35 @@ void LiveSource::take(const TimerSample& sample, std::vector<live::Event>& event
         {process.name, sample.pid, -1,
          process.executable.empty() ? info.executable : process.executable, info.container}});
   }
-  events.emplace_back(
-      live::Tick{time_ns,
-                 sample.pid,
-                 sample.tid,
-                 sample.cpu,
-                 sample.period_ns,
-                 sample.in_kernel,
-                 code_of(code_->site_at(sample.pid, sample.address), sample.registers),
-                 {sample.counts.begin(), sample.counts.begin() + header_.sample_events.size()}});
+  live::Tick tick{
+      .time_ns = time_ns,
+      .pid = sample.pid,
+      .tid = sample.tid,
+      .cpu = sample.cpu,
+      .period_ns = sample.period_ns,
+      .in_kernel = sample.in_kernel,
+      .counts = {sample.counts.begin(), sample.counts.begin() + header_.sample_events.size()}};
+  add_code(sample, process.descriptors, tick);
+  events.emplace_back(std::move(tick));
+}
+
+void LiveSource::add_code(const TimerSample& sample, Descriptors& descriptors, live::Tick& tick) {
+  const std::shared_ptr<const CodeSite> site = code_->site_at(sample.pid, sample.address);
+  const auto find_caller = [&] {
+    const std::optional<uint64_t> address = return_address_in(sample, site->call.caller);
+    const auto caller = address ? code_->site_at(sample.pid, *address) : nullptr;
+    return caller && caller->decoded ? caller : nullptr;
+  };
+  auto caller = site->call.made == SystemCall::kPassedIn ? find_caller() : nullptr;
+  tick.call = socket_call_of(caller ? caller->call.passed : site->call.made, sample, descriptors);
+  if (tick.call.is_request()) {
+    if (!caller) caller = find_caller();
+    if (caller) tick.caller = codes_.of(caller, Codes::Role::kReturnedTo);
+  }
+  const bool is_harmless_send =
+      site->mix[mix_channel("code.syscall.send")] > 0 && !tick.call.is_request();
+  tick.code =
+      codes_.of(site, is_harmless_send ? Codes::Role::kHarmlessSend : Codes::Role::kSampled);
 }
 
 void LiveSource::take(const Mapping& mapping, std::vector<live::Event>& /*events*/) {
@@ -149,7 +150,7 @@ void LiveSource::take(const Counts& counts, std::vector<live::Event>& events) {
 void LiveSource::take(const Trouble& trouble, std::vector<live::Event>& events) {
   exits_may_be_lost_ |= trouble.kind == Trouble::Kind::kLost;
   events.emplace_back(live::Trouble{since_start(trouble.time_ns), name_of(trouble.kind),
-                                    trouble.count, trouble.message, trouble.hint});
+                                    trouble.count, trouble.message, trouble.hint, trouble.event});
 }
 
 void LiveSource::forget(pid_t pid, int64_t time_ns, std::vector<live::Event>& events) {

@@ -8,6 +8,8 @@
 
 #include "recording/live.h"
 #include "sensors/sensor.h"
+#include "watch/codes.h"
+#include "watch/descriptors.h"
 #include "watch/visibility.h"
 
 namespace telltale {
@@ -37,6 +39,7 @@ class LiveSource {
     std::string executable;
     bool introduced = false;  ///< Most never get a sample, and are never mentioned.
     Visibility visibility;
+    Descriptors descriptors;
   };
 
   void take(const TimerSample& sample, std::vector<live::Event>& events);
@@ -46,12 +49,14 @@ class LiveSource {
   void take(const Exit& exit, std::vector<live::Event>& events);
   void take(const Counts& counts, std::vector<live::Event>& events);
   void take(const Trouble& trouble, std::vector<live::Event>& events);
+  void add_code(const TimerSample& sample, Descriptors& descriptors, live::Tick& tick);
   void forget(pid_t pid, int64_t time_ns, std::vector<live::Event>& events);
   void check_visibility(std::vector<live::Event>& events);
   void forget_the_dead(std::vector<live::Event>& events);
   int64_t since_start(int64_t time_ns) const;
 
   std::unique_ptr<CodeMap> code_;
+  Codes codes_;
   Sensor sensor_;
   live::Header header_;
   std::unordered_map<pid_t, Process> processes_;

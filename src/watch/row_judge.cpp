@@ -12,16 +12,23 @@ live::Pace pace_of(const Model& model) {
 }
 
 RowJudge::RowJudge(const Model& model, const live::Header& header)
-    : model_(model), header_(header), judge_(model) {}
+    : model_(model),
+      header_(header),
+      judge_(model),
+      columns_(std::make_shared<Columns>(live::columns_of(header, pace_of(model), {}))) {}
 
 Judgement RowJudge::operator()(std::span<const live::Row> rows) {
-  return judge_.score_window({"", live::columns_of(header_, pace_of(model_), rows)});
+  live::refill(*columns_, rows);
+  return judge_.score_window({"", columns_, 0, rows.size()});
 }
 
 double RowJudge::suspicion(const live::Tick& tick, const live::Row& row) {
   if (!tick.code->decoded) return 0;
   live::Row alone = row;
-  std::ranges::copy(tick.code->mix, alone.values.begin());
+  if (pace_of(model_) == live::Pace::kSampleGroups)
+    live::narrow_row(header_, tick, alone);
+  else
+    std::ranges::copy(tick.code->mix, alone.values.begin());
   return std::fmax(0, sigmoid((*this)(std::span(&alone, 1)).log_odds[0]));
 }
 

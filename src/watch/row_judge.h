@@ -29,6 +29,7 @@ class RowJudge {
   const Model& model_;
   const live::Header& header_;
   Judge judge_;
+  std::shared_ptr<Columns> columns_;  ///< Filled anew for each window.
 };
 
 }  // namespace telltale

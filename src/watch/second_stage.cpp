@@ -13,9 +13,9 @@ constexpr double kDenseHz = 10'000;
 constexpr double kHardlySeenHz = 40'000;
 /// Waking costs more than the samples do, so the watcher sleeps for most of the 100 ms in which an
 /// alarm is due, and confirms quickly.
-constexpr auto kOrdinaryWait = 70ms;
-/// A target that is malicious from its start has filled a row by then.
-constexpr auto kFirstWait = 58ms;
+constexpr auto kOrdinaryWait = 90ms;
+/// A target that is malicious from its start has given a few samples by then.
+constexpr auto kFirstWait = 40ms;
 constexpr auto kDenseWait = 4ms;
 constexpr double kGlanceS = 0.08;
 constexpr double kLongestLookS = 1;
@@ -29,7 +29,7 @@ void SecondStage::suspect(int32_t pid, bool suspicious) { suspects_[pid].suspici
 void SecondStage::note_hardly_seen(int32_t pid, bool needs_look) {
   Suspect& suspect = suspects_[pid];
   suspect.hardly_seen = true;
-  suspect.glance_left_s = needs_look ? kGlanceS : 0;
+  if (needs_look) suspect.glance_left_s = kGlanceS;
 }
 
 std::chrono::milliseconds SecondStage::steer() {

@@ -5,7 +5,7 @@
 namespace telltale {
 namespace {
 
-/// An activity is named when most of this many windows, end to end, show it.
+/// An activity is named when most of this many windows show it, each half a window after the last.
 constexpr size_t kWindowsForActivity = 3;
 
 }  // namespace
@@ -13,6 +13,11 @@ constexpr size_t kWindowsForActivity = 3;
 bool Stream::is_suspicious() const {
   const auto& episode = accumulator_.open_episode();
   return episode && !episode->alarm;
+}
+
+bool Stream::is_confirmed() const {
+  const auto& episode = accumulator_.open_episode();
+  return episode && episode->alarm;
 }
 
 Stream::Update Stream::add(RowJudge& judge, live::Row row, const std::vector<OwnedTick>& ticks,
@@ -29,7 +34,7 @@ Stream::Update Stream::add(RowJudge& judge, live::Row row, const std::vector<Own
   const double log_odds = window.log_odds[0];
   Update update{log_odds, rows_.front().start_s};
   if (is_missing(log_odds)) return update;
-  if (log_odds < 0 && rows_seen_ % windowing.steps == 0)
+  if (log_odds < 0 && 2 * rows_seen_ % windowing.steps == 0)
     update.activity = note_activity(model, window);
 
   const std::optional<Episode> ended = accumulator_.add(model.test, rows_seen_, log_odds);
@@ -79,9 +84,8 @@ Finding Stream::incident(RowJudge& judge, const Episode& episode, size_t reasons
 }
 
 std::optional<Finding> Stream::open_incident(RowJudge& judge, size_t reasons) const {
-  const auto& episode = accumulator_.open_episode();
-  if (!episode || !episode->alarm) return std::nullopt;
-  return incident(judge, *episode, reasons);
+  if (!is_confirmed()) return std::nullopt;
+  return incident(judge, *accumulator_.open_episode(), reasons);
 }
 
 std::optional<Finding> Stream::note_activity(const Model& model, const Judgement& window) {

@@ -38,6 +38,8 @@ class Stream {
   bool is_suspicious() const;
   /// The sum of evidence that is still under suspicion.
   double pending() const { return is_suspicious() ? accumulator_.sum() : 0; }
+  /// An alarm was raised, and its incident goes on.
+  bool is_confirmed() const;
   /// The highest sum of evidence so far.
   double peak() const { return peak_; }
 

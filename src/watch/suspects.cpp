@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "code/mix.h"
+#include "watch/leads.h"
 
 namespace telltale {
 namespace {
@@ -15,27 +15,22 @@ constexpr double kLeastShareOfFirst = 0.1;
 constexpr double kWeightOfMeasuring = 3000;
 constexpr double kWeightOfHelping = 30;
 
-/// A recording may come from a version with other channels.
-bool shows(const live::Code& code, size_t channel) {
-  return code.mix.size() == kMixChannels.size() && code.mix[channel] > 0;
-}
-
-bool is_in_probe(const live::Code& code) {
-  return shows(code, mix_channel("code.reach.cache_probe")) ||
-         shows(code, mix_channel("code.reach.timed_walk"));
+/// A wrapper's caller answers for the request that it makes.
+const live::Code& blamed_code(const live::Tick& tick) {
+  return tick.caller ? *tick.caller : *tick.code;
 }
 
 }  // namespace
 
 void Suspects::add(const live::Tick& tick, const std::shared_ptr<const Thread>& process) {
+  const std::pair key{tick.pid, blamed_code(tick).id};
   // When full, every count falls by one, which keeps the frequent addresses (Misra and Gries).
-  if (by_address_.size() >= kMostAddresses && !by_address_.contains({tick.pid, tick.code->id})) {
-    for (auto& [key, suspect] : by_address_) --suspect.samples;
+  if (by_address_.size() >= kMostAddresses && !by_address_.contains(key)) {
+    for (auto& [other, suspect] : by_address_) --suspect.samples;
     std::erase_if(by_address_, [](const auto& entry) { return entry.second.samples <= 0; });
     return;
   }
-  ++by_address_.try_emplace({tick.pid, tick.code->id}, Suspect{tick, process})
-        .first->second.samples;
+  ++by_address_.try_emplace(key, Suspect{tick, process}).first->second.samples;
 }
 
 std::vector<Place> Suspects::places(
@@ -54,10 +49,9 @@ std::vector<Place> Suspects::places(
     most = std::max(most, suspicion(suspect.tick));
   }
   for (const auto& [key, suspect] : by_address_) {
-    const live::Code& code = *suspect.tick.code;
+    const live::Code& code = blamed_code(suspect.tick);
     Function& function = functions[{suspect.tick.pid, code.site.module, code.function_start}];
-    const double weight =
-        shows(code, mix_channel("code.function.measures")) ? kWeightOfMeasuring : kWeightOfHelping;
+    const double weight = takes_measurement(code) ? kWeightOfMeasuring : kWeightOfHelping;
     const double blame =
         suspect.samples * (is_in_probe(code) ? weight * suspicion_of_probe[suspect.tick.pid]
                                              : suspicion(suspect.tick));
@@ -74,7 +68,7 @@ std::vector<Place> Suspects::places(
     if (places.size() == kMostPlaces || function.blame < kLeastShareOfFirst * ranked[0].blame)
       break;
     const Suspect& suspect = *function.hottest;
-    places.push_back({.thread = *suspect.process, .site = suspect.tick.code->located()});
+    places.push_back({.thread = *suspect.process, .site = blamed_code(suspect.tick).located()});
     places.back().thread->tid = suspect.tick.tid;
   }
   return places;

@@ -25,7 +25,8 @@ Watcher::Watcher(const Model& model, const live::Header& header, WatchOptions op
     : header_(header),
       options_(std::move(options)),
       judge_(model, header),
-      by_process_(pace_of(model) == live::Pace::kSampleGroups) {
+      by_process_(pace_of(model) == live::Pace::kSampleGroups),
+      target_{live::Grouper(header)} {
   require_windows(model);
   lack_ = judge_.lack();
   if (by_process_ && header.sample_hz < kLeastSampleHz) {
@@ -59,7 +60,9 @@ void Watcher::tell(std::optional<Finding> finding) {
 
 void Watcher::take(const live::Process& process) {
   take(live::Exit{process.time_ns, process.identity.pid});
-  processes_[process.identity.pid].process = std::make_shared<const Thread>(process.identity);
+  processes_.emplace(
+      process.identity.pid,
+      Subject{live::Grouper(header_), std::make_shared<const Thread>(process.identity)});
 }
 
 void Watcher::take(const live::Exit& exit) {
@@ -68,9 +71,7 @@ void Watcher::take(const live::Exit& exit) {
 
 void Watcher::take(const live::Trouble& trouble) {
   // Whether an uncounted event matters shows in the windows, which know what the model needs.
-  const auto is_subject = [&](const live::EventName& event) {
-    return trouble.message.starts_with(event.name + ' ');
-  };
+  const auto is_subject = [&](const live::EventName& event) { return event.name == trouble.event; };
   const bool of_event = std::ranges::any_of(header_.events, is_subject) ||
                         std::ranges::any_of(header_.sample_events, is_subject);
   tell(of_event ? health_.report(trouble) : health_.note(trouble));
@@ -81,12 +82,22 @@ void Watcher::take(const live::Tick& tick) {
   if (!by_process_) return target_.ticks.push_back({tick, subject.process});
   tell(health_.note(tick));
   subject.ticks.push_back({tick, subject.process});
-  if (subject.ticks.size() < live::kSamplesInGroup) return;
+  subject.leads.add(tick);
+  if (tick.call.is_request()) subject.last_request = subject.ticks.back();
+  if (std::optional<live::Row> row = subject.grouper.add(tick)) {
+    // Requests may be so seldom sampled that a whole incident has none to name.
+    if (subject.grouper.traffic().is_unanswered()) subject.ticks.push_back(*subject.last_request);
+    add_row(subject, std::move(*row), tick.time_ns);
+  }
+  steer(subject);
+}
 
-  const bool was_suspicious = subject.stream.is_suspicious();
-  add_row(subject, live::group_row(header_, bare(subject.ticks)), tick.time_ns);
-  if (subject.stream.is_suspicious() != was_suspicious)
-    options_.on_suspicion(tick.pid, !was_suspicious);
+void Watcher::steer(Subject& subject) {
+  const bool has_lead = subject.leads.is_open() || subject.grouper.traffic().is_doubtful;
+  const bool wanted =
+      subject.stream.is_suspicious() || (has_lead && !subject.stream.is_confirmed());
+  if (std::exchange(subject.wants_look, wanted) != wanted)
+    options_.on_suspicion(subject.process->pid, wanted);
 }
 
 void Watcher::take(const live::Counts& counts) {
@@ -115,9 +126,8 @@ void Watcher::close(const Subject& subject) {
   peak_ = std::max(peak_, subject.stream.peak());
   if (auto incident = subject.stream.open_incident(judge_, options_.reasons))
     keep(std::move(*incident));
-  if (!subject.process || !subject.stream.is_suspicious()) return;
-  options_.on_suspicion(subject.process->pid, false);
-  if (judge_.model().test.is_unresolved(subject.stream.pending()))
+  if (subject.wants_look) options_.on_suspicion(subject.process->pid, false);
+  if (subject.process && judge_.model().test.is_unresolved(subject.stream.pending()))
     health_.note_unresolved(*subject.process);
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "watch/health.h"
+#include "watch/leads.h"
 #include "watch/stream.h"
 
 namespace telltale {
@@ -36,9 +37,13 @@ class Watcher {
 
  private:
   struct Subject {
+    live::Grouper grouper;
     std::shared_ptr<const Thread> process;
     std::vector<OwnedTick> ticks;  ///< Of the row that is being filled.
+    std::optional<OwnedTick> last_request;
     Stream stream;
+    Leads leads;
+    bool wants_look = false;
   };
 
   void take(const live::Process& process);
@@ -48,6 +53,7 @@ class Watcher {
   void take(const live::Trouble& trouble);
   void take(const live::End& /*end*/) {}
   void add_row(Subject& subject, live::Row row, int64_t time_ns);
+  void steer(Subject& subject);
   void close(const Subject& subject);
   void keep(Finding incident);
   void tell(std::optional<Finding> finding);

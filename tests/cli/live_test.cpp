@@ -40,11 +40,27 @@ TEST_F(Live, TellsBehavioursFromTheirLookAlikes) {
        std::vector<std::pair<std::string, std::string>>{{"prime-probe-array", "cache-timing"},
                                                         {"scan-blocking", "scanning"},
                                                         {"flood-sendto", "flooding"},
+                                                        {"request-writes", "benign"},
+                                                        {"transfer-local", "benign"},
                                                         {"persist-log", "benign"},
                                                         {"spin-wait", "benign"},
                                                         {"memory-chase", "benign"}}) {
     const auto finding = sh("telltale scan --json -- " + program + "-O2 1.5").json();
     EXPECT_EQ(finding.value("behaviour", finding["verdict"]), expected) << program;
+  }
+}
+
+TEST_F(Live, FindsEachKindOfFloodInEitherModeAndNamesItsOwnFunction) {
+  for (const std::string kind : {"writev", "drained", "refilled"}) {
+    for (const std::string mode : {"", "--user-only"}) {
+      const Outcome watched =
+          sh("telltale watch --json --record r " + mode + " -- flood-" + kind + "-O2 1.5");
+      ASSERT_EQ(watched.code, 1) << kind << mode << watched.out;
+      const auto finding = sh("telltale scan --json r").json();
+      EXPECT_EQ(finding["behaviour"], "flooding");
+      EXPECT_EQ(finding["where"][0]["symbol"], "flood_" + kind) << mode;
+      EXPECT_EQ(sh("telltale watch --json --replay r").out, watched.out);
+    }
   }
 }
 

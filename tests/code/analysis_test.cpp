@@ -411,6 +411,24 @@ TEST(SystemCalls, AreOtherIfTheCallerChooses) {
   EXPECT_THAT(system_call(found), ElementsAre("other"));
 }
 
+TEST(SystemCalls, KnowWhereTheirWrapperReturnsTo) {
+  using Base = ReturnAddress::Base;
+  const auto caller = [](Architecture architecture, const char* hex) {
+    const ReturnAddress found = analyze(architecture, hex).call.caller;
+    return std::pair(found.base, int{found.offset});
+  };
+  // syscall; add rsp, 32; pop r12; ret
+  EXPECT_EQ(caller(kX86, "0f05*4883c420415cc3"), std::pair(Base::kStackPointer, 40));
+  // syscall; leave; ret
+  EXPECT_EQ(caller(kX86, "0f05*c9c3"), std::pair(Base::kFramePointer, 8));
+  // top: syscall; jnz top; ret
+  EXPECT_EQ(caller(kX86, "0f05*75fcc3").first, Base::kUnknown);
+  // svc #0; ret
+  EXPECT_EQ(caller(kArm, "010000d4*c0035fd6").first, Base::kLinkRegister);
+  // svc #0; ldp x29, x30, [sp], #16; ret
+  EXPECT_EQ(caller(kArm, "010000d4*fd7bc1a8c0035fd6"), std::pair(Base::kFramePointer, 8));
+}
+
 TEST(SystemCalls, GoByEachArchitecturesNumbers) {
   const Analysis arm = analyze(kArm,
                                "c81980d2"   // mov x8, #206

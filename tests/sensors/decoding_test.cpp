@@ -41,6 +41,14 @@ TEST(Records, SampleCarriesCountsAndRegisters) {
   EXPECT_EQ(record.sample.address, 0xabc);
 }
 
+TEST(Records, SampleCarriesOnlyAsMuchStackAsWasCopied) {
+  Words stack(2 + StackTop().size(), 7);
+  stack.front() = sizeof(StackTop);
+  stack.back() = 16;
+  const auto record = decoded<SampleRecord>(sample_record({.stack = stack}), {.stack = true});
+  EXPECT_EQ(record.sample.stack, (StackTop{7, 7}));
+}
+
 TEST(Records, AnonymousMemoryHasNoPathOrOffset) {
   const auto mapping = decoded<Mapping>(mapping_record(1, 7, "//anon", 0));
   EXPECT_EQ(mapping.path, "");

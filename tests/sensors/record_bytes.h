@@ -45,6 +45,7 @@ struct SampleFields {
   uint16_t mode = PERF_RECORD_MISC_USER;
   Words reading = {};  ///< Enabled time, running time, and each value.
   Words registers = {0x1234};
+  Words stack = {};  ///< Its size, its words, and the bytes of them that were copied.
 };
 
 inline Bytes sample_record(const SampleFields& s, uint32_t cpu = 0) {
@@ -53,6 +54,7 @@ inline Bytes sample_record(const SampleFields& s, uint32_t cpu = 0) {
   words.insert(words.end(), s.reading.begin(), s.reading.end());
   words.push_back(s.registers.empty() ? PERF_SAMPLE_REGS_ABI_NONE : PERF_SAMPLE_REGS_ABI_64);
   words.insert(words.end(), s.registers.begin(), s.registers.end());
+  words.insert(words.end(), s.stack.begin(), s.stack.end());
   return record_of(PERF_RECORD_SAMPLE, s.mode, words);
 }
 

@@ -7,13 +7,10 @@
 
 #include "base/error.h"
 #include "base/random.h"
-#include "code/mix.h"
 #include "formats/live/writer.h"
 #include "formats/read.h"
 #include "report/finding.h"
-#include "sensors/sensor.h"
 #include "support/files.h"
-#include "watch/bulk_sends.h"
 
 namespace telltale {
 namespace {
@@ -166,16 +163,21 @@ RC_GTEST_PROP(Watcher, AgreesWithItsRecordingAndWithTheJudgeOfStoredRuns, (uint6
   RC_ASSERT(judged.score == watched.score);
 }
 
-TEST(BulkSends, CountAsWritesWhileSmallOnesStaySends) {
-  for (const uint64_t length : {512, 65'536}) {
-    live::Code code{.id = 1, .mix = std::vector<float>(kMixChannels.size())};
-    code.mix[mix_channel("code.syscall.send")] = 1;
-    count_bulk_send_as_write(code, std::vector<uint64_t>(register_names().size(), length));
-    const bool is_bulk = length > 512;
-    EXPECT_EQ(code.mix[mix_channel("code.syscall.send")], !is_bulk);
-    EXPECT_EQ(code.mix[mix_channel("code.syscall.write")], is_bulk);
-    EXPECT_EQ(code.id != 1, is_bulk);
-  }
+TEST(Recording, WithoutSocketCallsOrEventNamesImpliesThem) {
+  const testing::Scratch scratch;
+  const std::string path =
+      scratch.write("r", R"({"telltale-recording":1,"run":"r","sample_hz":250,"sees_kernel":true,)"
+                         R"("code_channels":["code.syscall.send"],"events":[],)"
+                         R"("sample_events":[{"name":"cycles","unit":""}]}
+["trouble",0,"blind",0,"cycles is not counted",""]
+["process",0,7,"old","",""]
+["code",1,"",1,0,2,0,"","",0,true,[0,1]]
+["tick",1,7,7,0,1,true,1,[null]]
+["end",2]
+)");
+  const auto log = read_recordings(path).runs.at(0).columns().live_log;
+  EXPECT_EQ(std::get<live::Trouble>(log->events.at(0)).event, "cycles");
+  EXPECT_EQ(std::get<live::Tick>(log->events.at(2)).call.kind, live::SocketCall::Kind::kSend);
 }
 
 TEST(Recording, ThatIsCutOrDamagedIsRefusedOrMarked) {

@@ -15,3 +15,11 @@ program_md5sum() { digest md5sum; }
 program_b2sum() { digest b2sum; }
 program_cksum() { digest cksum; }
 program_xxhsum() { digest xxhsum; }
+
+program_openssl_digests() {
+  needs openssl
+  local digest
+  for digest in blake2s256 sha3-256 sm3 ripemd160; do
+    head -c 32M "$scratch/noise" | openssl dgst "-$digest"
+  done
+}

@@ -10,6 +10,21 @@ program_openssl_chacha() {
   openssl enc -chacha20 -pbkdf2 -pass pass:example -in "$scratch/noise" -out sealed
 }
 
+program_openssl_ciphers() {
+  needs openssl
+  local cipher
+  for cipher in camellia-128-cbc aria-128-ctr sm4-ctr aes-128-ctr; do
+    head -c 16M "$scratch/noise" | openssl enc "-$cipher" -K 00 -iv 00 -out sealed
+  done
+}
+
+program_openssl_sealing() {
+  needs openssl
+  # Without AVX-512, as most processors run it.
+  OPENSSL_ia32cap=':~0xc0230000' openssl speed -seconds 1 -bytes 16384 -evp chacha20-poly1305
+  openssl speed -seconds 1 -bytes 16384 -evp aes-256-gcm
+}
+
 program_gpg() {
   needs gpg
   # With these options it needs no agent, which would outlive the run.

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "code/analysis/boundaries.h"
+#include "code/analysis/call_site.h"
 #include "code/analysis/channels.h"
 #include "code/analysis/probes.h"
 
@@ -86,7 +87,7 @@ std::optional<Analysis> Analyzer::study(CodeView& code, uint64_t address) {
   const Surroundings surroundings = surroundings_of(graph, node, function->range);
   Analysis analysis = describe(graph, surroundings, function->range);
   analysis.effort = Effort::kThorough;
-  mark_system_call(disassembler_, graph, node, analysis.mix);
+  analysis.call = study_call_site(disassembler_, graph, node, surroundings, analysis.mix);
   if (code.in_vdso(address)) return analysis;
 
   const Trace trace = add_reach(code, graph, surroundings, analysis);

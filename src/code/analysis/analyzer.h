@@ -10,6 +10,7 @@
 #include "code/analysis/trace.h"
 #include "code/lru_cache.h"
 #include "code/mix.h"
+#include "code/system_call.h"
 
 namespace telltale::code {
 
@@ -20,6 +21,7 @@ enum class Effort : uint8_t {
 
 struct Analysis {
   Mix mix{};
+  CallSite call;
   Range loop;  ///< The innermost; without one, the function.
   uint64_t function_start = 0;
   Effort effort = Effort::kGlance;

@@ -4,8 +4,6 @@
 
 #include "code/analysis/load_patterns.h"
 #include "code/analysis/probes.h"
-#include "code/analysis/system_call_number.h"
-#include "code/decode/system_calls.h"
 
 namespace telltale::code {
 namespace {
@@ -13,7 +11,6 @@ namespace {
 using Kind = Step::Kind;
 
 constexpr size_t kFenceSteps = 12;
-constexpr FlowGraph::Node kStepsAfterSystemCall = 2;
 
 std::optional<size_t> share_channel(Op op) {
   switch (op) {
@@ -111,20 +108,6 @@ void mark_walk_timer(Mix& mix) {
   const float at_reading =
       std::max(mix[mix_channel("code.at.timer")], mix[mix_channel("code.at.fence")]);
   mix[mix_channel("code.at.walk_timer")] = at_reading * mix[mix_channel("code.reach.timed_walk")];
-}
-
-void mark_system_call(const Disassembler& disassembler, const FlowGraph& graph,
-                      FlowGraph::Node node, Mix& mix) {
-  FlowGraph::Node call = node;
-  while (graph[call].op != Op::kSystemCall) {
-    if (call == 0 || node - call == kStepsAfterSystemCall) return;
-    --call;
-    if (graph[call].end() != graph[call + 1].address || !graph[call].falls_through()) return;
-  }
-  const auto number =
-      system_call_number(graph, call, disassembler.decoder().system_call_register());
-  mix[number ? system_call_channel(disassembler.architecture(), *number)
-             : mix_channel("code.syscall.other")] = 1;
 }
 
 }  // namespace telltale::code

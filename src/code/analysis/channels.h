@@ -18,8 +18,5 @@ void measure_body(const FlowGraph& graph, const Surroundings& surroundings, Mix&
 void mark_reach(const Trace& trace, Mix& mix);
 /// "code.at.walk_timer", once the others are known.
 void mark_walk_timer(Mix& mix);
-/// "code.syscall.", if `node` is at or just after a system call.
-void mark_system_call(const Disassembler& disassembler, const FlowGraph& graph,
-                      FlowGraph::Node node, Mix& mix);
 
 }  // namespace telltale::code

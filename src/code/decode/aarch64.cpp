@@ -65,8 +65,10 @@ constexpr BitPattern kPatterns[] = {
 };
 
 constexpr size_t kLength = 4;
+constexpr Registers kX0 = 1U << 0;
 constexpr Registers kX8 = 1U << 8;
 constexpr Registers kFramePointer = 1U << 29;
+constexpr Registers kLinkRegister = 1U << 30;
 constexpr Registers kStackPointer = 1U << 31;
 
 uint32_t word_at(Bytes bytes, size_t offset) {
@@ -83,7 +85,7 @@ Registers register_bit(unsigned id) {
   if (id >= ARM64_REG_X0 && id <= ARM64_REG_X28) return 1U << (id - ARM64_REG_X0);
   if (id >= ARM64_REG_W0 && id <= ARM64_REG_W30) return 1U << (id - ARM64_REG_W0);
   if (id == ARM64_REG_X29) return kFramePointer;
-  if (id == ARM64_REG_X30) return 1U << 30;
+  if (id == ARM64_REG_X30) return kLinkRegister;
   return id == ARM64_REG_SP ? kStackPointer : 0;
 }
 
@@ -170,6 +172,7 @@ class AArch64Decoder final : public Decoder {
     out.loads = mnemonic.starts_with("ld") || mnemonic.starts_with("prf");
     out.stores = mnemonic.starts_with("st");
     add_operands(raw_->detail->arm64, out);
+    out.leaves_frame = out.loads && (out.writes & kLinkRegister) != 0;
     out.extracts_byte =
         matches_any(mnemonic, "ldrb ldurb uxtb") || (mnemonic == "ubfx" && out.immediate == 8);
     if (out.op == Op::kMove && out.reads == 0 && !out.loads) out.has_immediate = true;  // From wzr.
@@ -189,6 +192,7 @@ class AArch64Decoder final : public Decoder {
   }
 
   Registers system_call_register() const override { return kX8; }
+  Registers first_argument_register() const override { return kX0; }
 
  private:
   /// Aliases share Capstone's ids, so the mnemonic itself is the key.

@@ -32,6 +32,8 @@ class Decoder {
   virtual std::vector<uint64_t> find_calls(Bytes bytes, uint64_t address,
                                            uint64_t target) const = 0;
   virtual Registers system_call_register() const = 0;
+  /// Of a function in 64-bit code.
+  virtual Registers first_argument_register() const = 0;
 };
 
 std::unique_ptr<Decoder> make_x86_decoder(Architecture architecture);

@@ -55,6 +55,7 @@ struct Instruction {
   Registers reads = 0;       ///< For their values.
   Registers addresses_with = 0;
   Registers writes = 0;
+  int16_t frees_stack = 0;  ///< Bytes that it adds to the stack pointer, on x86.
   uint8_t length = 0;
   Op op = Op::kOther;
   Memory memory = Memory::kNone;
@@ -63,6 +64,7 @@ struct Instruction {
   bool vector = false;
   bool has_immediate = false;
   bool extracts_byte = false;
+  bool leaves_frame = false;  ///< It goes back to the frame record, as before a return.
 
   uint64_t end() const { return address + length; }
   bool falls_through() const { return op != Op::kJump && op != Op::kReturn && op != Op::kTrap; }

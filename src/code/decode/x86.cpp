@@ -46,6 +46,7 @@ constexpr Registers kAx = 1 << 0;
 constexpr Registers kCx = 1 << 1;
 constexpr Registers kSp = 1 << 4;
 constexpr Registers kBp = 1 << 5;
+constexpr Registers kDi = 1 << 7;
 
 class X86Decoder final : public Decoder {
  public:
@@ -82,6 +83,7 @@ class X86Decoder final : public Decoder {
     const std::span used(operands.data(), operands_worth_decoding(raw));
     for (const ZydisDecodedOperand& operand : used) add_operand(operand, out);
     recognise_idioms(raw, used, out);
+    follow_stack(raw, out);
     return out;
   }
 
@@ -97,6 +99,7 @@ class X86Decoder final : public Decoder {
   }
 
   Registers system_call_register() const override { return kAx; }
+  Registers first_argument_register() const override { return kDi; }
 
  private:
   /// Hidden operands are mostly flags and the stack pointer, and cost as much as the others.
@@ -185,6 +188,17 @@ class X86Decoder final : public Decoder {
     // Scalar floating point merely lives in vector registers.
     const bool scalar = !out.has_immediate && right.element_count == 1 && right.size <= 64;
     if (scalar) out.vector = false;
+  }
+
+  static void follow_stack(const ZydisDecodedInstruction& raw, Instruction& out) {
+    const auto word = static_cast<int16_t>(raw.operand_width / 8);
+    if (raw.mnemonic == ZYDIS_MNEMONIC_POP) out.frees_stack = word;
+    if (raw.mnemonic == ZYDIS_MNEMONIC_PUSH) out.frees_stack = static_cast<int16_t>(-word);
+    out.leaves_frame =
+        raw.mnemonic == ZYDIS_MNEMONIC_LEAVE || (out.writes == kSp && out.reads == kBp);
+    if (out.op != Op::kAdd || out.writes != kSp || out.reads != kSp) return;
+    const auto bytes = static_cast<int16_t>(out.immediate);
+    out.frees_stack = raw.mnemonic == ZYDIS_MNEMONIC_SUB ? static_cast<int16_t>(-bytes) : bytes;
   }
 
   bool wide_;

@@ -1,8 +1,6 @@
 #include "code/process/process_code.h"
 
-#include <sys/uio.h>
-
-#include <cstring>
+#include "code/process/memory.h"
 
 namespace telltale::code {
 namespace {
@@ -29,11 +27,11 @@ Excerpt ProcessCode::read(uint64_t address, Range wanted) {
   const Place place = place_of(address);
   if (place.mapping != nullptr) wanted = wanted.within(place.mapping->range);
   if (!place.is_fixed()) {
-    Excerpt excerpt{wanted.start, read_memory(wanted)};
+    Excerpt excerpt{wanted.start, read_memory<uint8_t>(pid_, wanted.start, wanted.size())};
     if (excerpt.range().contains(address)) return excerpt;
     // An earlier page may have been unmapped.
     const Range rest = wanted.within({page_of(address).start, wanted.end});
-    if (rest != wanted) excerpt = {rest.start, read_memory(rest)};
+    if (rest != wanted) excerpt = {rest.start, read_memory<uint8_t>(pid_, rest.start, rest.size())};
     if (excerpt.range().contains(address) || !place.module) return excerpt;
   }
   const uint64_t offset = wanted.start - place.mapping->backing->file_start;
@@ -49,11 +47,8 @@ std::optional<Range> ProcessCode::function_at(uint64_t address) {
 }
 
 std::optional<uint64_t> ProcessCode::pointer_at(uint64_t address) {
-  uint64_t pointer = 0;
-  const std::vector<uint8_t> bytes = read_memory(Range::around(address, 0, sizeof pointer));
-  if (bytes.size() != sizeof pointer) return std::nullopt;
-  std::memcpy(&pointer, bytes.data(), sizeof pointer);
-  return pointer;
+  const auto pointer = read_memory<uint64_t>(pid_, address, 1);
+  return pointer.empty() ? std::nullopt : std::optional(pointer[0]);
 }
 
 bool ProcessCode::in_vdso(uint64_t address) {
@@ -64,15 +59,6 @@ bool ProcessCode::in_vdso(uint64_t address) {
 std::optional<uint64_t> ProcessCode::version_at(uint64_t address) {
   const Place place = place_of(address);
   return place.is_fixed() ? std::optional(place.mapping->backing->id) : std::nullopt;
-}
-
-std::vector<uint8_t> ProcessCode::read_memory(Range range) const {
-  std::vector<uint8_t> bytes(range.size());
-  const iovec local{bytes.data(), bytes.size()};
-  const iovec remote{reinterpret_cast<void*>(range.start), bytes.size()};
-  const ssize_t got = ::process_vm_readv(pid_, &local, 1, &remote, 1, 0);
-  bytes.resize(got < 0 ? 0 : got);
-  return bytes;
 }
 
 }  // namespace telltale::code

@@ -33,8 +33,6 @@ class ProcessCode final : public CodeView {
   std::optional<uint64_t> version_at(uint64_t address) override;
 
  private:
-  std::vector<uint8_t> read_memory(Range range) const;
-
   pid_t pid_;
   const AddressSpace& space_;
   Modules& modules_;

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "formats/live/migrate.h"
 #include "formats/live/writer.h"
 #include "recording/live_rows.h"
 
@@ -54,6 +55,12 @@ int64_t nanoseconds_of(const Json& value) {
   return value;
 }
 
+live::SocketCall::Kind call_named(const std::string& name) {
+  const auto* found = std::ranges::find(kSocketCallNames, name);
+  if (found == kSocketCallNames.end()) throw Error("unknown kind of socket call '" + name + "'");
+  return static_cast<live::SocketCall::Kind>(found - kSocketCallNames.begin());
+}
+
 class LogBuilder {
  public:
   explicit LogBuilder(live::Log& log) : log_(log) {}
@@ -78,8 +85,10 @@ class LogBuilder {
     }
     if (kind == "counts")
       return live::Counts{time_ns, counts_of(line.at(2), log_.header.events.size())};
-    if (kind == "trouble")
-      return live::Trouble{time_ns, line.at(2), line.at(3), line.at(4), line.at(5)};
+    if (kind == "trouble") {
+      const std::string event = line.size() > 6 ? line.at(6) : "";
+      return live::Trouble{time_ns, line.at(2), line.at(3), line.at(4), line.at(5), event};
+    }
     if (kind == "end") return live::End{time_ns};
     throw Error("unknown kind of line '" + kind + "'");
   }
@@ -106,14 +115,28 @@ class LogBuilder {
     codes_[id] = std::make_shared<const live::Code>(std::move(code));
   }
 
+  std::shared_ptr<const live::Code> code_numbered(const Json& id) const {
+    const auto code = codes_.find(id);
+    if (code == codes_.end()) throw Error("a sample names code that no earlier line introduced");
+    return code->second;
+  }
+
   void add_tick(int64_t time_ns, const Json& line) {
-    const auto code = codes_.find(line.at(7));
-    if (code == codes_.end() || !processes_.contains(line.at(2))) {
-      throw Error("a sample names code or a process that no earlier line introduced");
+    if (!processes_.contains(line.at(2)))
+      throw Error("a sample names a process that no earlier line introduced");
+    live::Tick tick{time_ns,
+                    line.at(2),
+                    line.at(3),
+                    line.at(4),
+                    nanoseconds_of(line.at(5)),
+                    line.at(6),
+                    code_numbered(line.at(7)),
+                    counts_of(line.at(8), log_.header.sample_events.size())};
+    if (line.size() > 9) {
+      tick.call = {call_named(line.at(9)), line.at(10), line.at(11)};
+      if (!line.at(12).is_null()) tick.caller = code_numbered(line.at(12));
     }
-    log_.events.emplace_back(live::Tick{time_ns, line.at(2), line.at(3), line.at(4),
-                                        nanoseconds_of(line.at(5)), line.at(6), code->second,
-                                        counts_of(line.at(8), log_.header.sample_events.size())});
+    log_.events.emplace_back(std::move(tick));
   }
 
   live::Log& log_;
@@ -133,6 +156,7 @@ std::vector<Recording> read_live_log(const ReadJob& job) {
   Input& input = job.input;
   auto log = std::make_shared<live::Log>();
   LogBuilder builder(*log);
+  int revision = 0;
   for (std::string_view text; input.next_line(text);) {
     if (text.empty()) continue;
     if (has_ended(*log))
@@ -144,6 +168,7 @@ std::vector<Recording> read_live_log(const ReadJob& job) {
       if (input.line_number() == 1) {
         log->header = header_of(line);
         log->run = line.at("run");
+        revision = line.value("revision", 0);
       } else {
         builder.add(line);
       }
@@ -153,6 +178,7 @@ std::vector<Recording> read_live_log(const ReadJob& job) {
       throw input.error("the line is damaged: a field is missing or of the wrong type");
     }
   }
+  if (revision == 0) add_implied_fields(*log);
   if (!has_ended(*log)) {
     log->cut_short = input.place() + ": the recording is cut short";
     job.notes.warnings.add("the recording is cut short", input);

@@ -25,11 +25,20 @@ Json names_of(const std::vector<live::EventName>& events) {
   return list;
 }
 
+std::string call_fields(const live::Tick& tick) {
+  const live::SocketCall& call = tick.call;
+  if (call.kind == live::SocketCall::Kind::kNone) return "";
+  return fmt::format(R"(,"{}",{},{},{})", kSocketCallNames[static_cast<size_t>(call.kind)],
+                     call.descriptor, call.messages,
+                     tick.caller ? fmt::to_string(tick.caller->id) : "null");
+}
+
 }  // namespace
 
 LiveWriter::LiveWriter(const std::string& path, const live::Header& header, const std::string& run)
     : replaces_(std::filesystem::exists(path)), file_(path, 0600) {
   pending_ = text_of({{"telltale-recording", kRecordingFormatVersion},
+                      {"revision", kRecordingFormatRevision},
                       {"run", run},
                       {"sample_hz", header.sample_hz},
                       {"sees_kernel", header.sees_kernel},
@@ -58,6 +67,8 @@ void LiveWriter::add(const live::Process& process) {
 }
 
 void LiveWriter::add_code(const live::Code& code) {
+  if (written_codes_.size() >= kMostCodesRemembered) written_codes_.clear();
+  if (!written_codes_.insert(code.id).second) return;
   std::vector<std::string> mix;  // Most channels are zero: the others, each after its index.
   for (size_t i = 0; i < code.mix.size(); ++i) {
     if (code.mix[i] != 0) mix.push_back(fmt::format("{},{}", i, code.mix[i]));
@@ -70,11 +81,11 @@ void LiveWriter::add_code(const live::Code& code) {
 }
 
 void LiveWriter::add(const live::Tick& tick) {
-  if (written_codes_.size() >= kMostCodesRemembered) written_codes_.clear();
-  if (written_codes_.insert(tick.code->id).second) add_code(*tick.code);
-  pending_ += fmt::format("[\"tick\",{},{},{},{},{},{},{},{}]\n", tick.time_ns, tick.pid, tick.tid,
-                          tick.cpu, tick.period_ns, tick.in_kernel, tick.code->id,
-                          tick.counts.empty() ? "[]" : text_of(tick.counts));
+  add_code(*tick.code);
+  if (tick.caller) add_code(*tick.caller);
+  pending_ += fmt::format("[\"tick\",{},{},{},{},{},{},{},{}{}]\n", tick.time_ns, tick.pid,
+                          tick.tid, tick.cpu, tick.period_ns, tick.in_kernel, tick.code->id,
+                          tick.counts.empty() ? "[]" : text_of(tick.counts), call_fields(tick));
 }
 
 void LiveWriter::add(const live::Exit& exit) {
@@ -87,7 +98,7 @@ void LiveWriter::add(const live::Counts& counts) {
 
 void LiveWriter::add(const live::Trouble& trouble) {
   pending_ += text_of({"trouble", trouble.time_ns, trouble.kind, trouble.count, trouble.message,
-                       trouble.hint}) +
+                       trouble.hint, trouble.event}) +
               '\n';
 }
 

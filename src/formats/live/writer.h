@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <string>
+#include <string_view>
 #include <unordered_set>
 
 #include "base/output_file.h"
@@ -9,6 +11,12 @@
 namespace telltale {
 
 inline constexpr int kRecordingFormatVersion = 1;
+/// Counts the times that optional fields were added, which earlier readers pass over.
+inline constexpr int kRecordingFormatRevision = 1;
+
+/// By `live::SocketCall::Kind`.
+inline constexpr std::array<std::string_view, 5> kSocketCallNames{"", "connect", "send",
+                                                                  "bulk-send", "receive"};
 
 /// Writes Telltale's own recordings: JSON Lines, laid out in docs/live.md. The file is private.
 ///

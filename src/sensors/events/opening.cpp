@@ -95,10 +95,12 @@ Trouble uncounted(Kernel& kernel, const Event& event) {
   if (event.is_invisible()) {
     return {.message = fmt::format("{} is not counted: it happens only in kernel mode", event.name),
             .hint = may_see_kernel(kernel) ? "count it in both modes"
-                                           : explain_denial(kernel, Access::kKernelMode).hint()};
+                                           : explain_denial(kernel, Access::kKernelMode).hint(),
+            .event = event.name};
   }
   return {.message = fmt::format("{} is not counted: this machine does not support it", event.name),
-          .hint = "most virtual machines have no hardware counters; see `telltale doctor`"};
+          .hint = "most virtual machines have no hardware counters; see `telltale doctor`",
+          .event = event.name};
 }
 
 Trouble starved(Kernel& kernel, std::string_view what) {
@@ -106,7 +108,8 @@ Trouble starved(Kernel& kernel, std::string_view what) {
   return {.message = fmt::format("{} is not counted: no hardware counter is free", what),
           .hint = watchdog ? "count fewer events, or free the NMI watchdog's counter: "
                              "sudo sysctl kernel.nmi_watchdog=0"
-                           : "count fewer events, or stop the other programs that use counters"};
+                           : "count fewer events, or stop the other programs that use counters",
+          .event = std::string(what)};
 }
 
 }  // namespace telltale::sensors

@@ -92,6 +92,15 @@ GroupReading take_reading(Fields& fields) {
   return reading;
 }
 
+StackTop take_stack(Fields& fields) {
+  if (fields.take<uint64_t>() != sizeof(StackTop)) return {};
+  auto stack = fields.take<StackTop>();
+  // Past the words that the kernel could copy lies whatever the ring held before.
+  const uint64_t copied = std::min<uint64_t>(fields.take<uint64_t>(), sizeof stack);
+  std::ranges::fill(std::span(stack).subspan(copied / sizeof stack[0]), 0);
+  return stack;
+}
+
 SampleRecord take_sample(Fields& fields, const Origin& origin, uint16_t misc, SampleLayout layout) {
   SampleRecord record{.timer_id = origin.event_id};
   TimerSample& sample = record.sample;
@@ -111,6 +120,7 @@ SampleRecord take_sample(Fields& fields, const Origin& origin, uint16_t misc, Sa
   } else {
     sample.address = fields.take<uint64_t>();
   }
+  if (layout.stack) sample.stack = take_stack(fields);
   return record;
 }
 
@@ -162,6 +172,10 @@ void request_layout(SampleLayout layout, perf_event_attr& attr) {
   // PERF_SAMPLE_IP would give a kernel address for time in system calls, and not their caller.
   attr.sample_type = kOriginFields | PERF_SAMPLE_PERIOD | PERF_SAMPLE_REGS_USER;
   attr.sample_regs_user = layout.registers ? kAllRegistersMask : uint64_t{1} << kProgramCounter;
+  if (layout.stack) {
+    attr.sample_type |= PERF_SAMPLE_STACK_USER;
+    attr.sample_stack_user = sizeof(StackTop);
+  }
   if (layout.counts) {
     attr.sample_type |= PERF_SAMPLE_READ;
     attr.read_format |= PERF_FORMAT_GROUP;

@@ -15,6 +15,7 @@ namespace telltale::sensors {
 struct SampleLayout {
   bool counts = false;
   bool registers = false;
+  bool stack = false;
 };
 
 struct SampleRecord {

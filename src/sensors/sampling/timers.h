@@ -16,12 +16,15 @@ using EventSet = std::bitset<kMaxSampleEvents>;
 struct TimerPlan {
   Event::Mode mode = Event::Mode::kBoth;
   bool registers = false;
+  bool stack = false;
   /// 0 for timers that never fire, and only report on processes.
   int64_t period_ns = 0;
   std::vector<Event> events = {};
   EventSet usable = {};  ///< Those of `events` that can run together.
 
-  SampleLayout layout() const { return {.counts = usable.any(), .registers = registers}; }
+  SampleLayout layout() const {
+    return {.counts = usable.any(), .registers = registers, .stack = stack};
+  }
 };
 
 /// Finds by trial which events can be read with samples, and appends a `Trouble` for the others.

@@ -1,7 +1,6 @@
 #include "recording/live_traffic.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 namespace telltale::live {
@@ -22,16 +21,17 @@ constexpr double kTellingShare = 1.0 / 8;
 constexpr uint32_t kLeastBatch = 8;
 
 /// With the kernel's samples a call shows by its time: a receive takes less than a send, and a
-/// connect far more. Without them it shows only as it returns, so all calls show alike, and seldom.
+/// connect far more. Without them it shows only as it returns, which is seldom.
 struct Sight {
   double weight;           ///< The samples that a message would have had, for each that it got.
   double connect_weight;   ///< What a sample at a connect is worth, beside one at a send.
-  double fewest_to_doubt;  ///< Requests.
-  double fewest_to_tell;
+  double fewest_to_doubt;  ///< These three count requests.
+  double fewest_to_tell_connects;
+  double fewest_to_tell_sends;
   double most_answers;  ///< For each request. Clients and servers have several times as many.
 };
-constexpr Sight kWithKernel{1, 1.0 / 8, 2, 160, 1.0 / 48};
-constexpr Sight kUserOnly{32, 1, 1, 24, 1.0 / 16};
+constexpr Sight kWithKernel{1, 1.0 / 8, 2, 64, 160, 1.0 / 48};
+constexpr Sight kUserOnly{64, 1, 1, 24, 48, 1.0 / 32};
 
 }  // namespace
 
@@ -52,11 +52,16 @@ Traffic::State Traffic::state() {
   const double requests = tally_->connects + tally_->sends;
   const double weighed = sight.connect_weight * tally_->connects + tally_->sends;
   if (requests < sight.fewest_to_doubt || tally_->answers > sight.most_answers * weighed) return {};
-  const bool sends = tally_->sends >= kTellingShare * requests;
-  // Batches hardly show in user mode, and few programs send them without receiving.
-  const double evidence = (sends ? weighed : requests) + (sees_kernel_ ? 0 : tally_->batches);
-  if (evidence < sight.fewest_to_tell) return {.is_doubtful = true};
-  return {.connects = !sends, .sends = sends};
+  if (tally_->sends < kTellingShare * requests) {
+    const bool is_told = requests >= sight.fewest_to_tell_connects;
+    return {.is_doubtful = !is_told, .connects = is_told};
+  }
+  // In user mode, a program that goes round hundreds of sockets shows a receive for five sends, and
+  // one with a few sockets shows as many of each. So a socket that comes up again says more, and so
+  // does a batch, which is hardly ever sampled.
+  const double extra = sees_kernel_ ? 0 : tally_->repeats + tally_->batches;
+  const bool is_told = weighed + extra >= sight.fewest_to_tell_sends;
+  return {.is_doubtful = !is_told, .sends = is_told};
 }
 
 bool Traffic::is_busy_with_requests() const {
@@ -86,14 +91,16 @@ Traffic::Tally Traffic::count() const {
     tally.batches += call.what.messages >= kLeastBatch;
     tally.answers += call.what.kind == Kind::kBulkSend;  // A transfer is honest work.
   }
-  tally.answers += count_answers(tally.connects >= kTellingShare * (tally.connects + tally.sends));
+  count_by_socket(tally);
   return tally;
 }
 
 /// An answer is a receive on a socket that is also sent on. So a process that drains its own
 /// receiver gets none. Where connections come and go, so do their descriptors, and only those
 /// count that one thread connects, sends on and receives on.
-double Traffic::count_answers(bool by_connection) const {
+void Traffic::count_by_socket(Tally& tally) const {
+  const double requests = tally.connects + tally.sends;
+  const bool by_connection = tally.connects >= kTellingShare * requests;
   struct Socket {
     double connects = 0;
     double sends = 0;
@@ -106,20 +113,17 @@ double Traffic::count_answers(bool by_connection) const {
     socket.sends += call.what.kind == Kind::kSend;
     socket.receives += call.what.kind == Kind::kReceive;
   }
-  double answers = 0;
   double other_receives = 0;
-  double sends = 0;
-  double requests = 0;
   double seen_once = 0;
   for (const auto& [key, socket] : sockets) {
     const bool asks = socket.sends > 0 && (socket.connects > 0 || !by_connection);
-    (asks ? answers : other_receives) += socket.receives;
-    sends += socket.sends;
-    requests += socket.connects + socket.sends;
+    (asks ? tally.answers : other_receives) += socket.receives;
+    tally.repeats += std::max(0.0, socket.connects + socket.sends - 1);
     seen_once += socket.connects + socket.sends == 1;
   }
-  // Among many sockets, samples miss some that ask. Good and Turing's estimate says how many.
-  return answers + std::min(sends, std::floor(other_receives * seen_once / requests));
+  // Among many sockets, samples miss some that send. Good and Turing's estimate says how many.
+  if (tally.sends >= kTellingShare * requests)
+    tally.answers += other_receives * seen_once / requests;
 }
 
 }  // namespace telltale::live

@@ -43,12 +43,13 @@ class Traffic {
     double connects = 0;
     double sends = 0;
     double answers = 0;
+    double repeats = 0;  ///< Requests on a socket that had one before.
     double batches = 0;  ///< Those of the sends that carry many messages.
   };
 
   bool is_busy_with_requests() const;
   Tally count() const;
-  double count_answers(bool by_connection) const;
+  void count_by_socket(Tally& tally) const;
 
   bool sees_kernel_;
   std::vector<Call> calls_;     ///< The latest, oldest first.

@@ -18,7 +18,7 @@ constexpr auto kOrdinaryWait = 90ms;
 constexpr auto kFirstWait = 40ms;
 constexpr auto kDenseWait = 4ms;
 constexpr double kGlanceS = 0.08;
-constexpr double kLongestLookS = 1;
+constexpr double kLongestLookS = 2;
 constexpr double kShareOfTime = 0.01;
 constexpr size_t kMostAtOnce = 8;
 

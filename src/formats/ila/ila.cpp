@@ -14,8 +14,8 @@
 namespace telltale::formats {
 namespace {
 
-constexpr std::string_view kFirstHeading = "Sample in Buffer";
-constexpr std::string_view kWindowHeading = "Sample in Window";
+constexpr std::string_view kBufferHeading = "sample in buffer";
+constexpr std::string_view kWindowHeading = "sample in window";
 constexpr unsigned kText = 0;
 
 using Cells = std::vector<std::string>;
@@ -63,8 +63,9 @@ std::vector<SignalColumn> probes_of(const ReadJob& job, const Cells& header,
                                     std::vector<Cells> samples,
                                     std::span<const std::string_view> radixes) {
   std::vector<SignalColumn> probes;
-  for (size_t i = 1; i < header.size(); ++i) {
-    if (is_one_of(header[i], {kWindowHeading, "TRIGGER", "GAP"})) continue;
+  for (size_t i = 0; i < header.size(); ++i) {
+    if (is_one_of(lower_case(header[i]), {"", kBufferHeading, kWindowHeading, "trigger", "gap"}))
+      continue;
     std::string_view name = header[i];
     const size_t range = take_bit_range(name);
     // Slices of one bus are told apart only by their ranges.
@@ -92,12 +93,17 @@ Recording read_capture(const ReadJob& job) {
   const std::string head(input.peek());
   CsvRows rows(job, is_trace_number);
   const Cells& header = rows.header();
-  if (header[0] != kFirstHeading) {
-    throw input.error("the first column is not " + in_quotes(kFirstHeading),
+  const auto column_named = [&](std::string_view name) -> size_t {
+    const auto is_it = [&](const std::string& each) { return equal_ignoring_case(each, name); };
+    return std::ranges::find_if(header, is_it) - header.begin();
+  };
+  const size_t numbering = column_named(kBufferHeading);
+  if (numbering == header.size()) {
+    throw input.error("no column is named " + in_quotes(kBufferHeading),
                       "export the capture with write_hw_ila_data -csv_file");
   }
   bool has_row = rows.next();
-  const bool has_radixes = has_row && rows.cells()[0].starts_with("Radix");
+  const bool has_radixes = has_row && rows.cells()[numbering].starts_with("Radix");
   std::vector<SignalColumn> probes =
       probes_of(job, header, sample_columns(head, rows.layout()),
                 has_radixes ? rows.cells() : std::span<const std::string_view>());
@@ -106,14 +112,14 @@ Recording read_capture(const ReadJob& job) {
   keep_chosen(job, probes);
   for (const SignalColumn& probe : probes) builder.add_signal(probe.name, probe.width);
 
-  const size_t window = std::ranges::find(header, kWindowHeading) - header.begin();
-  const size_t gap = std::ranges::find(header, "GAP") - header.begin();
+  const size_t window = column_named(kWindowHeading);
+  const size_t gap = column_named("gap");
   WideNumber number;
   for (has_row = has_radixes ? rows.next() : has_row; has_row; has_row = rows.next()) {
     const std::span<const std::string_view> cells = rows.cells();
-    const std::optional<uint64_t> sample = whole_number(cells[0]);
-    if (!sample && cells[0].starts_with("Radix")) continue;  // Captures were joined.
-    if (!sample) throw input.error(in_quotes(cells[0]) + " is not the number of a sample");
+    const std::optional<uint64_t> sample = whole_number(without_zero_fraction(cells[numbering]));
+    if (!sample && cells[numbering].starts_with("Radix")) continue;  // Captures were joined.
+    if (!sample) throw input.error(in_quotes(cells[numbering]) + " is not the number of a sample");
     if (window < cells.size() && cells[window] == "0") builder.add_break();
     if (gap < cells.size() && cells[gap] == "1") builder.add_break();
     set_signals(job, probes, cells, number, builder);
@@ -132,9 +138,9 @@ bool is_ila(std::string_view head) {
   if (is_zip(head))
     return contains(head, "waveform.") || contains(head, "probes.ltx") ||
            contains(head, "hw_ila_data");
-  constexpr size_t kTitleBytes = 4096;
-  const std::string_view start = head.substr(0, kTitleBytes);
-  return contains(start, kFirstHeading) && contains(start, kWindowHeading);
+  constexpr size_t kTitleBytes = 8192;
+  const std::string start = lower_case(head.substr(0, kTitleBytes));
+  return contains(start, kBufferHeading) && contains(start, kWindowHeading);
 }
 
 std::vector<Recording> read_ila(const ReadJob& job) {

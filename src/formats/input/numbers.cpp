@@ -86,6 +86,13 @@ std::optional<LocalNumber> local_number(std::string_view text) {
   return number;
 }
 
+std::string_view without_zero_fraction(std::string_view text) {
+  std::string_view rest = text;
+  const std::string_view whole = take_digits(rest);
+  const bool has_point = !whole.empty() && (take(rest, '.') || take(rest, ','));
+  return has_point && rest.find_first_not_of('0') == kNotFound ? whole : text;
+}
+
 double as_thousands(double value) { return std::round(value * 1000); }
 
 bool take_group_mark(std::string_view& text) {

@@ -24,6 +24,9 @@ std::optional<LocalNumber> local_number(std::string_view text);
 /// The value of a doubtful number whose mark turned out to set off thousands.
 double as_thousands(double value);
 
+/// "1" for "1.0" and "1,00"; any other text as it is.
+std::string_view without_zero_fraction(std::string_view text);
+
 /// Takes a mark that can only group digits, such as a no-break space.
 bool take_group_mark(std::string_view& text);
 

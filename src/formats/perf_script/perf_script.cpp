@@ -56,6 +56,9 @@ class ScriptReader {
 
   /// An editor may have dropped the last line's end. A closed module shows that no more is lost.
   static bool ends_whole(std::string_view line) {
+    if (const size_t arrow = line.find(" => "); arrow != kNotFound) {
+      return line.ends_with(')') && contains(line.substr(arrow), " (");
+    }
     return line.ends_with(')') && (contains(line, " (/") || contains(line, " (["));
   }
 

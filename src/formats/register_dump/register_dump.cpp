@@ -103,7 +103,9 @@ class DumpReader {
     keep_chosen(job_, registers_);
     for (const Register& each : registers_) {
       size_t digits = 8;
-      for (const std::string& cell : each.cells) digits = std::max(digits, digits_of(cell).size());
+      for (const std::string& cell : each.cells) {
+        if (is_value(cell)) digits = std::max(digits, digits_of(cell).size());
+      }
       builder_.add_signal(each.name, checked_width(input, each.name, std::bit_ceil(4 * digits)));
     }
     for (size_t stop = 0; stop < stops_; ++stop) add_stop(stop);
@@ -132,6 +134,13 @@ class DumpReader {
   }
 
   void add_stop(size_t stop) {
+    const auto has_value = [&](const Register& each) {
+      return stop < each.cells.size() && is_value(each.cells[stop]);
+    };
+    if (std::ranges::none_of(registers_, has_value)) {
+      return job_.notes.skipped.add("columns without hexadecimal values", job_.input,
+                                    registers_[0].line);
+    }
     Site site = stop < headings_.size() ? site_named(headings_[stop]) : Site();
     int best_rank = 0;
     for (size_t i = 0; i < registers_.size(); ++i) {
@@ -151,7 +160,7 @@ class DumpReader {
       add_debuggers_place(cell, site);
     }
     builder_.set_site(site);
-    builder_.end_cycle(static_cast<double>(stop));
+    builder_.end_cycle(static_cast<double>(builder_.cycles()));
   }
 
   const ReadJob& job_;

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "formats/input/limits.h"
+#include "formats/input/numbers.h"
 #include "formats/input/scan.h"
 #include "recording/event_names.h"
 
@@ -146,10 +147,7 @@ bool is_familiar_name(std::string_view name) {
 
 std::string_view plain_label(std::string_view cell) {
   if (is_one_of(cell, {"NA", "N/A", "NaN", "nan", "?"})) return {};
-  std::string_view rest = cell;
-  const std::string_view whole = take_digits(rest);
-  const bool has_point = !whole.empty() && (take(rest, '.') || take(rest, ','));
-  return has_point && rest.find_first_not_of('0') == kNotFound ? whole : cell;
+  return without_zero_fraction(cell);
 }
 
 }  // namespace telltale::formats

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "formats/input/limits.h"
+#include "formats/input/numbers.h"
 #include "formats/input/scan.h"
 #include "formats/table/column.h"
 
@@ -73,7 +74,8 @@ bool WideNumber::read(std::string_view digits, unsigned radix) {
 }
 
 bool WideNumber::read_cell(std::string_view cell, unsigned radix) {
-  std::string_view digits = cell;
+  // "1.000" may be a thousand.
+  std::string_view digits = cell.ends_with(".0") ? without_zero_fraction(cell) : cell;
   const bool has_sign = take(digits, '-');
   const unsigned stated = take_radix(digits);
   std::string joined;

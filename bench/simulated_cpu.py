@@ -109,29 +109,43 @@ def planted_value(pattern: str, step: int, state: State, start: State) -> int:
     return start["pc"] + 4 * (step % 3)
 
 
-def write_run(path: Path, functions: list[list[Instruction]], cycles: int, plant: Plant | None,
-              draw: random.Random) -> None:
-    codes = {name: chr(ord("#") + number) for number, name in enumerate(WIDTHS)}
-    lines = ["$comment simulated: a toy processor $end", "$timescale 1ns $end",
-             f"$scope module {SCOPE} $end", "$var wire 1 ! clk $end",
-             *(f"$var reg {WIDTHS[name]} {code} {name} $end" for name, code in codes.items()),
-             "$upscope $end", "$enddefinitions $end"]
-    written: State = {}
+def trace(functions: list[list[Instruction]], cycles: int, plant: Plant | None,
+          draw: random.Random) -> Iterator[tuple[State, bool]]:
+    """Each cycle's signals, and whether the planted sequence is among them."""
     start: State = {}
     for cycle, state in zip(range(cycles), run_program(functions, draw)):
-        shown = state
         if plant and plant.first_cycle <= cycle < plant.end_cycle:
             start = start or dict(state)
             value = planted_value(plant.pattern, cycle - plant.first_cycle, state, start)
-            shown = state | {plant.signal: value}
-        lines += [f"#{cycle * PERIOD_NS}", "1!"]
-        for name, value in shown.items():
+            yield state | {plant.signal: value}, True
+        else:
+            yield state, False
+
+
+def vcd_lines(cycles: Iterator[tuple[State, bool]]) -> Iterator[str]:
+    codes = {name: chr(ord("#") + number) for number, name in enumerate(WIDTHS)}
+    yield from ["$comment simulated: a toy processor $end", "$timescale 1ns $end",
+                f"$scope module {SCOPE} $end", "$var wire 1 ! clk $end",
+                *(f"$var reg {WIDTHS[name]} {code} {name} $end" for name, code in codes.items()),
+                "$upscope $end", "$enddefinitions $end"]
+    written: State = {}
+    time = 0
+    for state, _ in cycles:
+        yield f"#{time}\n1!"
+        for name, value in state.items():
             if written.get(name) != value:
                 written[name] = value
-                lines.append(f"b{value:b} {codes[name]}" if WIDTHS[name] > 1
-                             else f"{value}{codes[name]}")
-        lines += [f"#{cycle * PERIOD_NS + PERIOD_NS // 2}", "0!"]
-    path.write_text("\n".join([*lines, f"#{cycles * PERIOD_NS}", ""]))
+                yield f"b{value:b} {codes[name]}" if WIDTHS[name] > 1 else f"{value}{codes[name]}"
+        yield f"#{time + PERIOD_NS // 2}\n0!"
+        time += PERIOD_NS
+    yield f"#{time}"
+
+
+def table_lines(cycles: Iterator[tuple[State, bool]]) -> Iterator[str]:
+    yield ",".join(["cycle", "label", *(f"{SCOPE}.{name}" for name in WIDTHS)])
+    for cycle, (state, is_planted) in enumerate(cycles):
+        yield ",".join([str(cycle), "malicious" if is_planted else "benign",
+                        *(f"{value:#x}" for value in state.values())])
 
 
 def draw_plant(pattern: str, registers: list[str], cycles: int, draw: random.Random) -> Plant:
@@ -142,7 +156,8 @@ def draw_plant(pattern: str, registers: list[str], cycles: int, draw: random.Ran
 
 
 def write_data(folder: Path, runs: int = 100, cycles: int = 4096, seed: int = 1,
-               programs: int = 10, registers: int = 4, patterns: list[str] | None = None) -> None:
+               programs: int = 10, registers: int = 4, patterns: list[str] | None = None,
+               tables: bool = False) -> None:
     """The sequences are planted in the first `registers` registers, and in the program counter."""
     folder.mkdir(parents=True, exist_ok=True)
     draw = random.Random(seed)
@@ -153,7 +168,7 @@ def write_data(folder: Path, runs: int = 100, cycles: int = 4096, seed: int = 1,
         manifest.writerow(["path", "label", "program", "origin"])
         truth.writerow(["run", "pattern", "signal", "first_cycle", "end_cycle", "start_s", "end_s"])
         for number in range(runs):
-            name = f"simulated-{number:04}.vcd"
+            name = f"simulated-{number:04}.{'csv' if tables else 'vcd'}"
             program = number // 2 % programs
             plant = None
             if number % 2:
@@ -162,9 +177,11 @@ def write_data(folder: Path, runs: int = 100, cycles: int = 4096, seed: int = 1,
                 span = (plant.first_cycle, plant.end_cycle)
                 truth.writerow([name, plant.pattern, f"{SCOPE}.{plant.signal}", *span,
                                 *(cycle * PERIOD_NS / 1e9 for cycle in span)])
-            write_run(folder / name, sources[program], cycles, plant, draw)
-            manifest.writerow([name, "malicious" if plant else "benign", f"program-{program}",
-                               "simulated"])
+            lines = (table_lines if tables else vcd_lines)(
+                trace(sources[program], cycles, plant, draw))
+            (folder / name).write_text("\n".join([*lines, ""]))
+            label = "" if tables else "malicious" if plant else "benign"
+            manifest.writerow([name, label, f"program-{program}", "simulated"])
 
 
 def main() -> None:
@@ -178,6 +195,8 @@ def main() -> None:
     parser.add_argument("--registers", type=int, default=4, choices=range(1, len(REGISTERS) + 1),
                         metavar="N", help="how many registers may hold a planted sequence")
     parser.add_argument("--patterns", nargs="+", choices=PATTERNS)
+    parser.add_argument("--tables", action="store_true",
+                        help="write CSV trace tables with a label for each cycle instead")
     write_data(**vars(parser.parse_args()))
 
 

@@ -5,7 +5,6 @@
 
 import argparse
 import json
-import os
 import random
 import subprocess
 import tempfile
@@ -16,13 +15,12 @@ import recordings
 import simulated_cpu
 
 
-def endless_dump(folder: Path) -> Iterator[str]:
+def endless_dump() -> Iterator[str]:
     """One run of the simulated processor, over and over, with time going on."""
     cycles = 20_000
     draw = random.Random(1)
-    path = folder / "short.vcd"
-    simulated_cpu.write_run(path, simulated_cpu.write_program(draw), cycles, None, draw)
-    header, *times, _ = path.read_text().split("\n#")
+    run = simulated_cpu.trace(simulated_cpu.write_program(draw), cycles, None, draw)
+    header, *times, _ = "\n".join(simulated_cpu.vcd_lines(run)).split("\n#")
     changes = [time.partition("\n")[2] for time in times]
     yield header + "\n"
     step = simulated_cpu.PERIOD_NS // 2
@@ -34,7 +32,7 @@ def measure(command: list[str]) -> tuple[int, float, float]:
     """The cycles that were read, the CPU seconds, and the peak megabytes."""
     with tempfile.TemporaryDirectory() as folder:
         # GNU time, since a child of this process would count our memory as its own.
-        usage = os.path.join(folder, "usage")
+        usage = f"{folder}/usage"
         output = subprocess.check_output(["/usr/bin/time", "-f", "%U %S %M", "-o", usage, *command])
         user_s, system_s, kilobytes = map(float, Path(usage).read_text().split())
     return json.loads(output)["runs"][0]["samples"], user_s + system_s, kilobytes / 1000
@@ -46,8 +44,7 @@ def main() -> None:
     parser.add_argument("--megabytes", type=float, default=1000)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        path = recordings.write(folder / "long.vcd", endless_dump(folder), arguments.megabytes)
+        path = recordings.write(Path(name, "long.vcd"), endless_dump(), arguments.megabytes)
         megabytes = path.stat().st_size / 1e6
         print("| Signals | Cycles | CPU seconds | MB a second | Peak MB |\n|---|---|---|---|---|")
         for signals in ("clk", "pc", "pc,r?", "*"):

@@ -17,6 +17,12 @@ constexpr size_t kBlockSteps = 2048;
 /// Scorers keep the infinities for their own use, and differences must not overflow.
 float to_feature(double value) { return static_cast<float>(std::clamp(value, -1e30, 1e30)); }
 
+/// A signal that rests has a spread of zero but for rounding, which is nothing to split a tree on.
+void drop_rounding_noise(std::span<float> features) {
+  constexpr float kNoise = 1e-9F;
+  for (float& value : features) value = std::abs(value) < kNoise ? 0 : value;
+}
+
 /// The steps of `window` that lie in the node's part of the run.
 Window phase_of(const Node& node, size_t run_steps, Window window) {
   const auto edge = [&](double share) {
@@ -51,6 +57,7 @@ Matrix Extractor::features(const Frame& frame, std::span<const Window> windows) 
     compute_scalars(frame, window);
     std::ranges::transform(outputs, matrix.row(row).begin(),
                            [&](NodeId id) { return to_feature(*values_[id]); });
+    if (frame.of_cycles) drop_rounding_noise(matrix.row(row));
   }
   return matrix;
 }

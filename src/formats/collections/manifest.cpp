@@ -90,8 +90,11 @@ std::vector<Recording> read_manifest(const ReadJob& job) {
   const std::vector<ColumnRole> roles =
       assign_roles({input, own_options, job.notes}, headings_of(header));
 
-  const bool has_pairs = std::ranges::any_of(
-      header, [](const std::string& name) { return equal_ignoring_case(name, "trace"); });
+  bool has_pairs = false;
+  for (size_t i = 0; i < header.size(); ++i) {
+    // An option may have given the column another job.
+    has_pairs |= equal_ignoring_case(header[i], "trace") && roles[i] == ColumnRole::kMeasured;
+  }
 
   std::vector<Member> members;
   Interner paths;

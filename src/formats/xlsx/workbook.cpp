@@ -23,8 +23,8 @@ using Node = pugi::xml_node;
 constexpr size_t kMaxRows = 1 << 20;
 constexpr size_t kMaxColumns = 1 << 14;
 constexpr size_t kMaxSheets = 1024;
-/// Each element takes 64 bytes of memory, however short it is in the file.
-constexpr size_t kMaxElements = 20'000'000;
+/// Each element or attribute takes up to 64 bytes of memory, however short it is in the file.
+constexpr size_t kMaxNodes = 20'000'000;
 
 /// Writers differ in which names they give a prefix.
 bool is_named(const char* spelled, std::string_view name) {
@@ -61,6 +61,15 @@ void append_quoted(std::string_view value, std::string& text) {
     text += c == '\n' || c == '\r' ? ' ' : c;
   }
   text += '"';
+}
+
+/// At most.
+size_t count_nodes(std::string_view xml) {
+  size_t count = 0;
+  for (size_t i = 0; i + 1 < xml.size(); ++i) {
+    count += xml[i] == '=' || (xml[i] == '<' && xml[i + 1] != '/') ? 1 : 0;
+  }
+  return count;
 }
 
 /// One file of the archive, parsed in place.
@@ -118,7 +127,7 @@ class Workbook {
   std::unique_ptr<Part> load(const std::string& path) {
     std::optional<std::string> bytes = zip_.unpack(path);
     if (!bytes) return nullptr;
-    if (static_cast<size_t>(std::ranges::count(*bytes, '<')) > 2 * kMaxElements) throw too_large();
+    if (count_nodes(*bytes) > kMaxNodes) throw too_large();
     auto part = std::make_unique<Part>();
     part->bytes = std::move(*bytes);
     // pugixml expands no entity that a document defines.
@@ -132,8 +141,8 @@ class Workbook {
   }
 
   Error too_large() const {
-    return Error(fmt::format("{}: the workbook holds more than {} MiB of cells, or {} elements",
-                             name_, kMaxArchiveBytes >> 20, kMaxElements),
+    return Error(fmt::format("{}: the workbook holds more than {} MiB of cells, or {} XML nodes",
+                             name_, kMaxArchiveBytes >> 20, kMaxNodes),
                  "save it as CSV, which may be of any size");
   }
 

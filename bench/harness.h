@@ -1,10 +1,11 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 #include <exception>
 #include <string>
+#include <vector>
 
 // What the benchmark programs share. Each prints its figures as JSON.
 namespace telltale::bench {
@@ -22,19 +23,26 @@ double cpu_seconds(Work work) {
   return now_s() - start_s;
 }
 
-/// The `main` of a program that takes one path.
-inline int run_on_path(int argc, char** argv, void (*measure)(const std::string&)) {
-  if (argc != 2) {
-    fmt::print(stderr, "usage: {} PATH\n", argv[0]);
+/// The `main` of a program that takes a word for each of `names`.
+template <typename Measure>
+int run_on_words(int argc, char** argv, const std::vector<std::string>& names, Measure measure) {
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  if (words.size() != names.size()) {
+    fmt::print(stderr, "usage: {} {}\n", argv[0], fmt::join(names, " "));
     return 2;
   }
   try {
-    measure(argv[1]);
+    measure(words);
     return 0;
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());
     return 2;
   }
+}
+
+/// The `main` of a program that takes one path.
+inline int run_on_path(int argc, char** argv, void (*measure)(const std::string&)) {
+  return run_on_words(argc, argv, {"PATH"}, [&](const auto& words) { measure(words[0]); });
 }
 
 }  // namespace telltale::bench

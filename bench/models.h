@@ -4,10 +4,11 @@
 #include <cmath>
 
 #include "base/random.h"
+#include "learn/learners/backpropagation.h"
 #include "learn/learners/boosted.h"
 #include "learn/learners/forest.h"
 
-// The simulated examples, and the tree models, that every side of a comparison works on.
+// The simulated examples, and the models, that every side of a comparison works on.
 namespace telltale::bench {
 
 inline constexpr size_t kFeatures = 16;
@@ -36,5 +37,7 @@ inline TreeEnsemble boosted_model() {
 inline TreeEnsemble forest_model() {
   return fit_forest(simulate(50'000, 1), {.trees = 100, .depth = 10});
 }
+
+inline Perceptron perceptron_model() { return fit_perceptron(simulate(50'000, 1), 1); }
 
 }  // namespace telltale::bench

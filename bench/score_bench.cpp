@@ -79,6 +79,12 @@ void measure(const std::string& folder) {
   const KernelMachine svm = fit_svm(training, {});
   race(fmt::format("RBF SVM of {} vectors, one row", svm.weights().size()), Form(svm), fresh.rows,
        1, {libsvm_peer(svm, fresh)});
+
+  const Form network(perceptron_model());
+  for (const size_t batch : {size_t{1}, kRows}) {
+    race(batch == 1 ? "MLP 16-32-1, one row" : "MLP 16-32-1, batched", network, fresh.rows, batch,
+         {onnx_runtime(folder + "/perceptron.onnx", fresh.rows, batch)});
+  }
 }
 
 }  // namespace

@@ -28,6 +28,7 @@ Scorer row_by_row(std::string name, MarginOf margin_of) {
 /// to them scores `batch` of the rows.
 std::vector<Scorer> tree_peers(const std::string& stem, const Matrix& rows, size_t batch);
 
+Scorer onnx_runtime(const std::string& path, const Matrix& rows, size_t batch);
 Scorer liblinear_peer(const Linear& form, const Examples& examples);
 Scorer libsvm_peer(const KernelMachine& form, const Examples& examples);
 

@@ -15,11 +15,13 @@ import polars
 import xgboost
 from sklearn.tree import DecisionTreeClassifier
 
+import perceptron
 import recordings
 import trees
+import weka
 
 # How many times faster than the fastest peer each row of score_bench should be, in its order.
-SCORING_GOALS = [8, 3, 6, 2, 5, 10]
+SCORING_GOALS = [8, 3, 6, 2, 5, 10, 20, 2]
 SCAN_GOAL_S = 0.02
 
 
@@ -64,6 +66,7 @@ class Bench:
     def scoring(self) -> None:
         for path in self.folder.glob("*.trees"):
             trees.convert(path)
+        perceptron.convert(self.folder / "perceptron.json")
         seconds: dict[str, dict[str, float]] = defaultdict(dict)
         for line in map(json.loads, self.run("bench/score_bench", self.folder).splitlines()):
             seconds[line["work"]][line["by"]] = line["seconds"]
@@ -90,6 +93,33 @@ class Bench:
             accuracy = peer.score(*self.examples("held-out.f32"))
             self.race(f"{work} (accuracy {our['accuracy']:.3f}, the peer's {accuracy:.3f})",
                       our["seconds"], {name: peer_s}, goal)
+
+    def arff(self, name: str) -> Path:
+        rows, labels = self.examples(f"{name}.f32")
+        return weka.write_arff(self.folder / f"{name}.arff",
+                               [f"x{column}" for column in range(trees.FEATURES)],
+                               zip(rows, labels == 1))
+
+    def cpu_seconds(self, program: str, *words: object) -> float:
+        return best_seconds(lambda: self.run(program, *words), 3, weka.children_cpu_s)
+
+    def against_weka(self) -> None:
+        train, test = self.arff("medium"), self.arff("held-out")
+        tested = len(self.examples("held-out.f32")[1])
+        # Java's start and the reading of the files, which are no part of fitting.
+        overhead_s = weka.run("rules.ZeroR", train, test).cpu_s
+        for kind in ("j48", "part", "jrip"):
+            ours = min((json.loads(self.run("bench/learner_bench", kind, train, test))
+                        for _ in range(3)), key=lambda figures: figures["seconds"])
+            peer = weka.run(weka.CLASSES[kind], train, test)
+            fitting_s = min(peer.build_s, peer.cpu_s - overhead_s)
+            self.race(f"Train `{kind}`, 100k rows (accuracy {sum(ours['right']) / tested:.3f}, "
+                      f"the peer's {sum(peer.right) / tested:.3f})",
+                      ours["seconds"], {"Weka": fitting_s}, 10)
+            whole_s = self.cpu_seconds("telltale", "train", train, "--kind", kind,
+                                       "-o", self.folder / "model")
+            self.race("The whole `telltale train`, against the peer's fitting alone",
+                      whole_s, {"Weka": fitting_s}, 10)
 
     def read(self, path: Path) -> dict[str, float]:
         figures: dict[str, float] = json.loads(self.run("bench/read_bench", path))
@@ -154,10 +184,11 @@ def main() -> int:
         bench = Bench(Path(sys.argv[1]), Path(folder))
         training = json.loads(bench.run("bench/train_bench", folder))
         bench.heading("Work", "Telltale", "Peers", "Ratio", "Goal")
-        bench.scoring()
-        bench.training(training)
-        bench.reading()
-        bench.scanning()
+        parts: dict[str, Callable[[], None]] = {
+            "scoring": bench.scoring, "training": lambda: bench.training(training),
+            "weka": bench.against_weka, "reading": bench.reading, "scanning": bench.scanning}
+        for name in sys.argv[2:] or parts:
+            parts[name]()
     return 0 if bench.all_met else 1
 
 

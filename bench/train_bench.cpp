@@ -1,4 +1,4 @@
-// Times training, and leaves in a folder what the peers need: the examples, and trees to score.
+// Times training, and leaves in a folder what the peers need: the examples, and models to score.
 
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -37,6 +37,18 @@ void save(const TreeEnsemble& model, const std::string& path) {
   std::ofstream(path) << trees;
 }
 
+void save(const Perceptron& model, const std::string& path) {
+  Json saved{{"centers", model.standard().centers},
+             {"scales", model.standard().scales},
+             {"bias", model.bias()}};
+  for (const auto& [weights, bias, output] : model.units()) {
+    saved["weights"].push_back(weights);
+    saved["biases"].push_back(bias);
+    saved["outputs"].push_back(output);
+  }
+  std::ofstream(path) << saved;
+}
+
 template <typename Fit>
 Json time_training(const Examples& training, const Examples& held_out, Fit fit) {
   constexpr int kRepeats = 3;
@@ -56,6 +68,7 @@ void measure(const std::string& folder) {
   set_thread_limit(1);
   save(boosted_model(), folder + "/boosted.trees");
   save(forest_model(), folder + "/forest.trees");
+  save(perceptron_model(), folder + "/perceptron.json");
 
   const Examples large = simulate(1'000'000, 2);
   const Examples medium = simulate(100'000, 3);

@@ -116,6 +116,8 @@ class OnnxRuntime {
   Ort::Value output_;
 };
 
+}  // namespace
+
 Scorer onnx_runtime(const std::string& path, const Matrix& rows, size_t batch) {
   const auto runtime = std::make_shared<OnnxRuntime>(path, rows.columns(), batch);
   return {"ONNX Runtime", [=, &rows](std::span<float> margins) {
@@ -125,8 +127,6 @@ Scorer onnx_runtime(const std::string& path, const Matrix& rows, size_t batch) {
             }
           }};
 }
-
-}  // namespace
 
 std::vector<Scorer> tree_peers(const std::string& stem, const Matrix& rows, size_t batch) {
   return {xgboost(stem + ".json", rows, batch), lightgbm(stem + ".txt", rows, batch),

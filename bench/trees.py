@@ -89,6 +89,15 @@ def lightgbm_model(trees: list[Tree]) -> str:
     return "\n\n".join([heading, *body, "end of trees\n"])
 
 
+def onnx_scorer(nodes: list[onnx.NodeProto]) -> onnx.ModelProto:
+    """The model of nodes that turn "rows" into "margins"."""
+    rows, margins = (helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [None, width])
+                     for name, width in (("rows", FEATURES), ("margins", 1)))
+    return helper.make_model(
+        helper.make_graph(nodes, "scorer", [rows], [margins]), ir_version=8,
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("ai.onnx.ml", 3)])
+
+
 def onnx_model(trees: list[Tree]) -> onnx.ModelProto:
     nodes = [(number, index, node)
              for number, tree in enumerate(trees) for index, node in enumerate(tree)]
@@ -106,11 +115,7 @@ def onnx_model(trees: list[Tree]) -> onnx.ModelProto:
         target_nodeids=[index for _, index, _ in leaves],
         target_ids=[0] * len(leaves),
         target_weights=[node.value for _, _, node in leaves])
-    rows, margins = (helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [None, width])
-                     for name, width in (("rows", FEATURES), ("margins", 1)))
-    return helper.make_model(
-        helper.make_graph([ensemble], "trees", [rows], [margins]), ir_version=8,
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("ai.onnx.ml", 3)])
+    return onnx_scorer([ensemble])
 
 
 def convert(path: Path) -> None:

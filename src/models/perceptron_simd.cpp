@@ -58,7 +58,10 @@ HWY_INLINE void add_block(std::span<const Stripe> block, const float* points, si
       total = hn::MulAdd(sigmoids(hn::Load(tag, sums[row].values + lane)),
                          hn::Load(tag, block.back().values + lane), total);
     }
-    out[row] += hn::GetLane(hn::SumOfLanes(tag, total));
+    hn::Store(total, tag, sums[row].values);
+  }
+  for (size_t row = 0; row < count; ++row) {
+    out[row] += hn::GetLane(hn::SumOfLanes(tag, hn::Load(tag, sums[row].values)));
   }
 }
 

@@ -16,6 +16,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// As many features as have histograms that stay in the first-level cache.
 constexpr size_t kWidth = 16;
+constexpr size_t kPrefetchRows = 16;
 using Floats = hn::CappedTag<float, kWidth>;
 using Vector = hn::Vec<Floats>;
 
@@ -28,7 +29,11 @@ HWY_INLINE void fill(const Bins& bins, std::span<const Entry> entries, size_t fi
                      Histograms& histograms) {
   const uint8_t* first_row = bins.row(0) + first;
   const size_t stride = bins.feature_count();
-  for (const Entry& entry : entries) {
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if (i + kPrefetchRows < entries.size()) {
+      __builtin_prefetch(first_row + entries[i + kPrefetchRows].row * stride + count - 1);
+    }
+    const Entry& entry = entries[i];
     const uint8_t* codes = first_row + entry.row * stride;
     const float weight = entry.weight;
     float* cells = histograms.cells[0][entry.target > 0];

@@ -1,4 +1,4 @@
-// Fits one kind to the columns of a table as they are, with no features, tuning or calibration, and
+// Fits one kind to the columns of a table as they are, with no derived features or calibration, and
 // tests it on another table.
 
 #include <algorithm>
@@ -24,18 +24,41 @@ Examples read_examples(const std::string& path) {
   return examples;
 }
 
+/// How many rows of each class.
+std::array<size_t, 2> rightly_judged(const Form& form, const Examples& examples) {
+  const std::vector<float> margins = form.margins(examples.rows);
+  std::array<size_t, 2> right{};
+  for (size_t row = 0; row < margins.size(); ++row) {
+    right[examples.labels[row]] += (margins[row] > 0) == examples.labels[row];
+  }
+  return right;
+}
+
+/// By the balanced accuracy on every fourth training row.
+double best_setting(const Kind& kind, const Examples& training) {
+  if (kind.settings.size() == 1) return kind.settings[0];
+  Examples kept{Matrix(training.rows.columns())};
+  Examples held_out = kept;
+  for (size_t row = 0; row < training.labels.size(); ++row) {
+    (row % 4 == 0 ? held_out : kept).add(training.rows.row(row), training.labels[row]);
+  }
+  const auto weights = held_out.class_weights();
+  return std::ranges::max(kind.settings, {}, [&](double setting) {
+    const auto right = rightly_judged(kind.fit(kept, {setting, 1}), held_out);
+    return weights[0] * right[0] + weights[1] * right[1];
+  });
+}
+
 void measure(std::span<const std::string> words) {
   set_thread_limit(1);
   const Kind& kind = find_named(kinds(), words[0], "kind");
   const Examples training = read_examples(words[1]);
   const Examples test = read_examples(words[2]);
   Form form(TreeEnsemble({}, 0));
-  const double seconds = cpu_seconds([&] { form = kind.fit(training, {kind.settings[0], 1}); });
-  const std::vector<float> margins = form.margins(test.rows);
-  std::array<size_t, 2> right{};
-  for (size_t row = 0; row < margins.size(); ++row) {
-    right[test.labels[row]] += (margins[row] > 0) == test.labels[row];
-  }
+  const double seconds = cpu_seconds([&] {
+    form = kind.fit(training, {best_setting(kind, training), 1});
+  });
+  const auto right = rightly_judged(form, test);
   fmt::print("{{\"seconds\": {}, \"right\": [{}, {}]}}\n", seconds, right[0], right[1]);
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "harness.h"
-#include "learn/learners/linear.h"
+#include "learn/learners/logistic.h"
 #include "learn/learners/svm.h"
 #include "models.h"
 #include "scorer.h"

@@ -10,6 +10,7 @@
 #include "learn/learners/hinge.h"
 #include "learn/learners/id3.h"
 #include "learn/learners/linear.h"
+#include "learn/learners/logistic.h"
 #include "learn/learners/logit_boost.h"
 #include "learn/learners/naive_bayes.h"
 #include "learn/learners/one_rule.h"
@@ -91,7 +92,7 @@ std::span<const Kind> kinds() {
       {"extra-trees", "many trees with random thresholds", extra_trees, {0}, 8},
       {"boosted", "gradient-boosted trees", boosted},
       {"forest", "a random forest", forest, {0}, 8},
-      {"logistic", "logistic regression", logistic, {0.1, 0.01, 1}},
+      {"logistic", "logistic regression", logistic, {0.1, 0.01, 1, 30}},
       {"tree", "one pruned ID3 tree, which reads as rules", tree, {1.5, 3}},
       {"svm", "a support vector machine with the RBF kernel", svm, {10, 1, 100}, 2, false},
       {"svm-poly",
@@ -109,7 +110,7 @@ std::span<const Kind> kinds() {
       {"bayes-net", "a Bayesian network over ranges", bayes_net, {0}, 0.5, false},
       {"simple-logistic", "logistic regression on few features", simple_logistic, {0}, 1, false},
       {"sgd", "a linear support vector machine, by gradient descent", sgd, {1}, 2, false},
-      {"smo", "a linear support vector machine, by SMO", smo, {0.3}, 2, false},
+      {"smo", "a linear support vector machine, by SMO", smo, {0.1}, 2, false},
       {"mlp", "a perceptron with one hidden layer", mlp, {0}, 1, false},
   };
   return table;

@@ -6,6 +6,7 @@
 #include "learn/learners/bayes_net.h"
 #include "learn/learners/discretise.h"
 #include "learn/learners/hinge.h"
+#include "learn/learners/logistic.h"
 #include "learn/learners/logit_boost.h"
 #include "learn/learners/naive_bayes.h"
 #include "learn/learners/svm.h"
@@ -55,6 +56,18 @@ TEST(BayesNet, CountsARepeatedFeatureOnceAndFallsBackOnItsCopy) {
   const TableSum form = fit_bayes_net(examples);
   EXPECT_NEAR(form.margin(std::array{1.F, 1.F}), std::log(4), 0.01);
   EXPECT_NEAR(form.margin(std::array{NAN, 0.F}), -std::log(4), 0.01);
+}
+
+TEST(Logistic, GivesTheLogOddsOfTwoGroupsAndShrinksThemAtALowCost) {
+  Examples examples{Matrix(1)};
+  for (int i = 0; i < 100; ++i) {
+    examples.add(std::array{1.F * (i < 80)}, true);
+    examples.add(std::array{1.F * (i < 20)}, false);
+  }
+  EXPECT_NEAR(fit_logistic(examples, 1e4).margin(std::array{1.F}), std::log(4), 1e-3);
+  // Standardised, the feature is ±1, so the optimum has w = cost × 200 × (0.8 − sigmoid(w)).
+  const double w = fit_logistic(examples, 0.01).margin(std::array{1.F});
+  EXPECT_NEAR(w, 2 * (0.8 - sigmoid(w)), 1e-3);
 }
 
 TEST(LogitBoost, NearsTheTrueWeightsAndLeavesMostOthersAtZero) {

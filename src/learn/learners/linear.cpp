@@ -14,8 +14,9 @@ namespace {
 /// liblinear shrinks the bias as it does a weight; a large constant feature leaves it nearly free.
 constexpr double kBiasFeature = 10;
 
-/// `solver` must be a primal one: the dual ones draw on `rand`, which all threads share.
-Linear fit_linear(const Examples& examples, int solver, double cost) {
+}  // namespace
+
+Linear fit_linear_svm(const Examples& examples, double cost) {
   static std::once_flag silenced;
   std::call_once(silenced, [] { set_print_string_function([](const char*) {}); });
 
@@ -27,7 +28,8 @@ Linear fit_linear(const Examples& examples, int solver, double cost) {
                                      });
   const problem data{sparse.size(), features + 1, sparse.labels.data(), sparse.rows.data(),
                      kBiasFeature};
-  const parameter settings{.solver_type = solver,
+  // A primal solver: the dual ones draw on `rand`, which all threads share.
+  const parameter settings{.solver_type = L2R_L2LOSS_SVC,
                            .eps = 1e-3,
                            .C = cost,
                            .nr_weight = 2,
@@ -45,16 +47,6 @@ Linear fit_linear(const Examples& examples, int solver, double cost) {
   }
   return {std::move(weights), standard.centers,
           static_cast<float>(get_decfun_bias(fitted.get(), malicious))};
-}
-
-}  // namespace
-
-Linear fit_logistic(const Examples& examples, double cost) {
-  return fit_linear(examples, L2R_LR, cost);
-}
-
-Linear fit_linear_svm(const Examples& examples, double cost) {
-  return fit_linear(examples, L2R_L2LOSS_SVC, cost);
 }
 
 }  // namespace telltale

@@ -23,3 +23,10 @@ program_openssl_digests() {
     head -c 32M "$scratch/noise" | openssl dgst "-$digest"
   done
 }
+
+program_python_digests() {
+  needs python3
+  python3 -c 'import hashlib, sys
+noise = open(sys.argv[1], "rb").read()
+for digest in hashlib.blake2b, hashlib.sha3_512, hashlib.blake2s: digest(noise)' "$scratch/noise"
+}

@@ -51,11 +51,15 @@ Traffic::State Traffic::state() {
   const Sight& sight = sees_kernel_ ? kWithKernel : kUserOnly;
   const double requests = tally_->connects + tally_->sends;
   const double weighed = sight.connect_weight * tally_->connects + tally_->sends;
-  if (requests < sight.fewest_to_doubt || tally_->answers > sight.most_answers * weighed) return {};
+  const double most_answers = sight.most_answers * weighed;
+  if (requests < sight.fewest_to_doubt || tally_->answers > most_answers) return {};
   if (tally_->sends < kTellingShare * requests) {
     const bool is_told = requests >= sight.fewest_to_tell_connects;
     return {.is_doubtful = !is_told, .connects = is_told};
   }
+  // More samples will show which sockets those receives were on, unless there are thousands.
+  if (tally_->answers + tally_->likely_answers > most_answers)
+    return {.is_doubtful = calls_.size() < kMostCalls - kCallsDroppedAtOnce};
   // In user mode, a program that goes round hundreds of sockets shows a receive for five sends, and
   // one with a few sockets shows as many of each. So a socket that comes up again says more, and so
   // does a batch, which is hardly ever sampled.
@@ -122,8 +126,7 @@ void Traffic::count_by_socket(Tally& tally) const {
     seen_once += socket.connects + socket.sends == 1;
   }
   // Among many sockets, samples miss some that send. Good and Turing's estimate says how many.
-  if (tally.sends >= kTellingShare * requests)
-    tally.answers += other_receives * seen_once / requests;
+  tally.likely_answers = other_receives * seen_once / requests;
 }
 
 }  // namespace telltale::live

@@ -43,8 +43,9 @@ class Traffic {
     double connects = 0;
     double sends = 0;
     double answers = 0;
-    double repeats = 0;  ///< Requests on a socket that had one before.
-    double batches = 0;  ///< Those of the sends that carry many messages.
+    double likely_answers = 0;  ///< Receives on sockets whose sends may have gone unsampled.
+    double repeats = 0;         ///< Requests on a socket that had one before.
+    double batches = 0;         ///< Those of the sends that carry many messages.
   };
 
   bool is_busy_with_requests() const;

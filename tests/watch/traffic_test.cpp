@@ -52,6 +52,13 @@ TEST(Traffic, IsUnansweredWhenOnlyOtherSocketsReceive) {
   EXPECT_EQ(unanswered({mostly_sends(32, 100)}), 1);
 }
 
+TEST(Traffic, IsDoubtfulWhileTooFewSocketsHaveComeUpTwice) {
+  Random random(1);
+  Traffic traffic(true);
+  for (int i = 0; i < 20; ++i) traffic.add({.period_ns = 1, .call = mostly_sends(40, 100)(random)});
+  EXPECT_TRUE(traffic.state().is_doubtful);
+}
+
 TEST(Traffic, IsAnsweredHoweverManySocketsShareTheWork) {
   for (const int sockets : {1, 100, 100'000})
     EXPECT_EQ(unanswered({mostly_sends(sockets, 0)}), 0) << sockets;

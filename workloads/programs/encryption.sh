@@ -1,20 +1,22 @@
 # shellcheck shell=bash disable=SC2154  # The runner sets scratch, and serve sets port.
 
+# What is sealed is thrown away, or a model would learn that writing is encryption.
+
 program_openssl_aes() {
   needs openssl
-  openssl enc -aes-256-cbc -pbkdf2 -pass pass:example -in "$scratch/noise" -out sealed
+  openssl enc -aes-256-cbc -pbkdf2 -pass pass:example -in "$scratch/noise" -out /dev/null
 }
 
 program_openssl_chacha() {
   needs openssl
-  openssl enc -chacha20 -pbkdf2 -pass pass:example -in "$scratch/noise" -out sealed
+  openssl enc -chacha20 -pbkdf2 -pass pass:example -in "$scratch/noise" -out /dev/null
 }
 
 program_openssl_ciphers() {
   needs openssl
   local cipher
   for cipher in camellia-128-cbc aria-128-ctr sm4-ctr aes-128-ctr; do
-    head -c 16M "$scratch/noise" | openssl enc "-$cipher" -K 00 -iv 00 -out sealed
+    head -c 16M "$scratch/noise" | openssl enc "-$cipher" -K 00 -iv 00 -out /dev/null
   done
 }
 
@@ -29,7 +31,7 @@ program_gpg() {
   needs gpg
   # With these options it needs no agent, which would outlive the run.
   gpg --batch --yes --no-autostart --no-symkey-cache --s2k-count 65536 --compress-algo none \
-    --pinentry-mode loopback --passphrase example --output sealed --symmetric "$scratch/noise"
+    --pinentry-mode loopback --passphrase example --output /dev/null --symmetric "$scratch/noise"
 }
 
 program_age() {

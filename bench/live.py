@@ -194,10 +194,14 @@ def slowdown(scratch: Path) -> None:
         result = subprocess.run([*prefix, *job], capture_output=True, text=True)
         return float(result.stderr.splitlines()[0])
 
-    ratios = [seconds([TELLTALE, "watch", "--"]) / seconds([]) - 1 for _ in range(400)]
-    low, median, high = statistics.quantiles(ratios)
-    doubt = 1.57 * (high - low) / len(ratios) ** 0.5
-    print(f"Slowdown of bzip2 compression: {median:.2%} +- {doubt:.2%} (median, 95% interval)")
+    # The cost goes with the number of samples, so ten times the rate shows it above the noise.
+    for title, flags, pairs in (("", [], 400), (", at ten times the rate", ["-F", "1070"], 60)):
+        ratios = [seconds([TELLTALE, "watch", *flags, "--"]) / seconds([]) - 1
+                  for _ in range(pairs)]
+        low, median, high = statistics.quantiles(ratios)
+        doubt = 1.57 * (high - low) / pairs ** 0.5
+        print(f"Slowdown of bzip2 compression{title}: {median:.2%} +- {doubt:.2%} "
+              f"(median of {pairs} pairs, 95% interval)")
 
 
 def main() -> None:

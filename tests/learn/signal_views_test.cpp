@@ -132,6 +132,30 @@ TEST(SignalViews, SingleStepsGiveWhatWindowsOfOneDo) {
   EXPECT_EQ(feature_name(plan.graph, 4), "typical pc step");
 }
 
+TEST(SignalViews, ALongGapOrManyUnknownValuesCouldHideAnAttack) {
+  const auto run_of = [](double lost_ns, uint64_t unknown_from) {
+    TraceBuilder builder;
+    builder.add_signal("r", 32);
+    builder.trace().tick_s = 1e-9;
+    for (uint64_t row = 0; row <= 10; ++row) {
+      builder.set(0, Words(&row, row < unknown_from ? 1 : 0));
+      if (row == 5 && lost_ns > 0) builder.add_gap("overflow");
+      builder.end_cycle(row + (row < 5 ? 0 : lost_ns));
+    }
+    return std::move(builder).finish("run");
+  };
+  FeaturePlan plan{{Grid::Kind::kRows}};
+  plan.graph.input({"r", View::kStep});
+  Framer framer(plan.graph.inputs(), plan.grid);
+  const Needs needs = Needs::of(run_of(0, 11), framer.frame(run_of(0, 11)));
+  const auto reason = [&](const Recording& run) {
+    return needs.gaps(plan, run, framer.frame(run)).value_or(Blindness()).reason;
+  };
+  EXPECT_EQ(reason(run_of(0.5, 10)), "");
+  EXPECT_EQ(reason(run_of(8, 11)), "the samples cover only 50% of the run's time");
+  EXPECT_EQ(reason(run_of(0, 5)), "r has a value in only 45% of the cycles");
+}
+
 TEST(SignalViews, ATreeOnSingleCyclesTellsAModeFlag) {
   std::mt19937 random(1);
   const auto run_of = [&](bool malicious) {
@@ -144,6 +168,7 @@ TEST(SignalViews, ATreeOnSingleCyclesTellsAModeFlag) {
     return run;
   };
   std::vector<Recording> runs;
+  runs.reserve(16);
   for (int i = 0; i < 16; ++i) runs.push_back(run_of(i % 2 == 1));
   const Model model = train(make_dataset(runs, "", {}), {.kind = "tree", .window_steps = 1}).model;
   Judge judge(model);

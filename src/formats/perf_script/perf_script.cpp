@@ -162,12 +162,10 @@ bool is_perf_script(std::string_view head) {
     if (!timed && (trim(line).empty() || line.starts_with('#') || parse_source(line))) continue;
     const std::optional<SampleLine> untimed = timed ? std::nullopt : parse_untimed_sample(line);
     ++lines;
-    if (is_trace_line(line)) {
-      ++fitting;
-    } else if (timed ? timed->tid != -1 || !timed->event.empty() || find_frame(timed->rest)
-                     : (untimed && is_clearly_a_sample(*untimed)) || is_clearly_a_frame(line)) {
-      ++fitting;
-    }
+    const bool is_sample =
+        timed ? timed->tid != -1 || !timed->event.empty() || find_frame(timed->rest)
+              : (untimed && is_clearly_a_sample(*untimed)) || is_clearly_a_frame(line);
+    if (is_sample || is_trace_line(line)) ++fitting;
   }
   return fitting > 0 && 2 * fitting >= lines;
 }

@@ -23,3 +23,4 @@ target_link_options(score_bench PRIVATE -L${TELLTALE_PEERS}/lib -Wl,-rpath,${TEL
 target_sources(score_bench PRIVATE tree_peers.cpp vector_peers.cpp)
 # Last in the search, so that the peers' copies of common headers hide none of the system's.
 target_compile_options(score_bench PRIVATE -idirafter ${TELLTALE_PEERS}/include)
+include(lstm.cmake)

@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -110,7 +111,7 @@ class Bench:
         overhead_s = weka.run("rules.ZeroR", train, test).cpu_s
         for kind in ("j48", "part", "jrip"):
             ours = min((json.loads(self.run("bench/learner_bench", kind, train, test))
-                        for _ in range(3)), key=lambda figures: figures["seconds"])
+                        for _ in range(3)), key=itemgetter("seconds"))
             peer = weka.run(weka.CLASSES[kind], train, test)
             fitting_s = min(peer.build_s, peer.cpu_s - overhead_s)
             self.race(f"Train `{kind}`, 100k rows (accuracy {sum(ours['right']) / tested:.3f}, "

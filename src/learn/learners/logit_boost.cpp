@@ -93,7 +93,8 @@ size_t best_round_count(const StandardRows& data, const Matrix& columns, uint64_
   std::vector<uint32_t> order(data.size());
   std::iota(order.begin(), order.end(), 0);
   Random(seed).shuffle(order);
-  std::ranges::stable_partition(order, [&](uint32_t row) { return data.signs[row] > 0; });
+  std::stable_partition(order.begin(), order.end(),
+                        [&](uint32_t row) { return data.signs[row] > 0; });
   std::vector<Booster> boosters;
   std::vector held_out(folds, std::vector<float>(data.size()));
   for (size_t fold = 0; fold < folds; ++fold) {

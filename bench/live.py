@@ -195,8 +195,8 @@ def slowdown(scratch: Path) -> None:
         return float(result.stderr.splitlines()[0])
 
     # The cost goes with the number of samples, so ten times the rate shows it above the noise.
-    for title, flags, pairs in (("", [], 400), (", at ten times the rate", ["-F", "1070"], 60)):
-        ratios = [seconds([TELLTALE, "watch", *flags, "--"]) / seconds([]) - 1
+    for title, flags, pairs in (("", "", 400), (", at ten times the rate", "-F 1070", 60)):
+        ratios = [seconds([TELLTALE, "watch", *flags.split(), "--"]) / seconds([]) - 1
                   for _ in range(pairs)]
         low, median, high = statistics.quantiles(ratios)
         doubt = 1.57 * (high - low) / pairs ** 0.5

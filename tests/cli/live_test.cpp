@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -54,7 +55,7 @@ TEST_F(Live, FindsEachKindOfFloodInEitherModeAndNamesItsOwnFunction) {
   for (const std::string kind : {"writev", "drained", "refilled"}) {
     for (const std::string mode : {"", "--user-only"}) {
       const Outcome watched =
-          sh("telltale watch --json --record r " + mode + " -- flood-" + kind + "-O2 1.5");
+          sh(fmt::format("telltale watch --json --record r {} -- flood-{}-O2 1.5", mode, kind));
       ASSERT_EQ(watched.code, 1) << kind << mode << watched.out;
       const auto finding = sh("telltale scan --json r").json();
       EXPECT_EQ(finding["behaviour"], "flooding");

@@ -31,6 +31,11 @@ constexpr std::array kCommands{
             "  sudo telltale watch -a --json --record host.tt\n"
             "  telltale watch --replay host.tt\n\n"
             "Exits as scan does."},
+    Command{"explain", "Rank the cycles, signals and functions behind a verdict", explain_flags,
+            run_explain,
+            "  telltale explain -m model trace.vcd --elf firmware.elf --report why.html\n"
+            "  telltale explain run.tt --folded why.folded --perfetto why.json\n\n"
+            "Of several runs, the files show the most suspicious."},
     Command{"record", "Record a command, process, cgroup or host", record_flags, run_record,
             "  telltale record -o build.tt -- make\n"
             "  telltale record -o counts.tt -e cache-misses,instructions -I 10 -p 4242\n"

@@ -43,6 +43,12 @@ struct Arguments {
   std::vector<std::string> sample_events;
   bool pmu = false;
   std::string replay;
+
+  std::string mode;  ///< Which of a pair to learn from: "counters", "trace" or "both".
+  std::vector<std::string> elf_files;
+  std::string folded;
+  std::string perfetto;
+  bool drop_outliers = true;
 };
 
 inline constexpr size_t kUsualReasons = 5;
@@ -52,6 +58,7 @@ int run_train(const Arguments& arguments);
 int run_eval(const Arguments& arguments);
 int run_compare(const Arguments& arguments);
 int run_scan(const Arguments& arguments);
+int run_explain(const Arguments& arguments);
 int run_watch(const Arguments& arguments);
 int run_record(const Arguments& arguments);
 int run_doctor(const Arguments& arguments);

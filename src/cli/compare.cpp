@@ -1,3 +1,4 @@
+#include "base/error.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
@@ -8,6 +9,10 @@
 namespace telltale {
 
 int run_compare(const Arguments& arguments) {
+  if (arguments.mode == "both") {
+    throw Error("compare takes one stage at a time",
+                "use --mode counters or --mode trace; eval measures both together");
+  }
   check_output(arguments.report, arguments);
   const Dataset dataset = read_dataset(arguments);
   Comparison comparison =

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/console.h"
+#include "learn/cascade.h"
 #include "models/model_file.h"
 #include "watch/builtin_model.h"
 
@@ -45,11 +46,15 @@ Dataset read_dataset(const Arguments& arguments, bool needs_both_classes) {
     std::ranges::move(read_input(path, arguments).runs, std::back_inserter(recordings));
   }
   const std::string source = fmt::format("{}", fmt::join(arguments.files, ", "));
-  if (!needs_both_classes) {
-    return make_dataset(recordings, source, arguments.benign_labels, Unlabelled::kAreBenign);
+  Dataset dataset =
+      make_dataset(recordings, source, arguments.benign_labels,
+                   needs_both_classes ? Unlabelled::kAreRefused : Unlabelled::kAreBenign);
+  if (needs_both_classes) require_both_classes(dataset, source);
+  if (arguments.mode == "both" && !has_pairs(dataset)) {
+    throw Error(source + ": --mode both needs runs that pair counters with a trace",
+                "give a manifest with a 'trace' column beside 'path'");
   }
-  Dataset dataset = make_dataset(recordings, source, arguments.benign_labels);
-  require_both_classes(dataset, source);
+  if (arguments.mode == "trace") return traces_of(dataset);
   return dataset;
 }
 

@@ -6,7 +6,6 @@
 #include <map>
 #include <set>
 
-#include "base/names.h"
 #include "base/parallel.h"
 #include "learn/counters.h"
 #include "learn/departures/kinds.h"
@@ -25,34 +24,40 @@ double thread_time_ns() {
 
 /// The best of a few rounds over real feature vectors.
 double time_scoring_ns(const Model& model, const Dataset& dataset) {
-  constexpr size_t kRows = 256;
+  constexpr size_t kRuns = 64;
   constexpr double kRoundNs = 1e6;
-  const Examples examples = gather_examples(extract_windows(dataset.sample(kRows), model.plan),
-                                            kRows, [](size_t, Label label) { return label != 0; });
-  const Matrix& rows = examples.rows;
+  const std::vector<RunWindows> runs = extract_windows(dataset.sample(kRuns), model.plan);
+  std::vector<std::span<const float>> rows;
+  for (const RunWindows& run : runs) {
+    const size_t windows = run.features.rows();
+    for (size_t i = 0; i < windows; i += 1 + windows * runs.size() / (4 * kRuns))
+      rows.push_back(run.features.row(i));
+  }
   double best_ns = HUGE_VAL;
-  for (int round = 0; round < 5 && rows.rows() > 0; ++round) {
+  for (int round = 0; round < 5 && !rows.empty(); ++round) {
     const double start_ns = thread_time_ns();
     double scored = 0;
     do {
       volatile float kept = 0;
-      for (size_t i = 0; i < rows.rows(); ++i) kept = kept + model.detector.margin(rows.row(i));
-      scored += static_cast<double>(rows.rows());
+      for (const auto& row : rows) kept = kept + model.detector.margin(row);
+      scored += static_cast<double>(rows.size());
     } while (thread_time_ns() - start_ns < kRoundNs);
     best_ns = std::min(best_ns, (thread_time_ns() - start_ns) / scored);
   }
   return best_ns;
 }
 
-std::vector<std::string> kinds_to_compare(const TrainOptions& training,
+std::vector<const Kind*> kinds_to_compare(const TrainOptions& training,
                                           const ComparisonOptions& options) {
-  if (options.kinds.empty()) return names_in(training.benign_only ? departure_kinds() : kinds());
-  std::vector<std::string> names;
-  for (const std::string& asked : options.kinds) {
-    const std::string name(kind_named(asked, training).name);
-    if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+  std::vector<const Kind*> found;
+  for (const std::string& name : options.kinds) {
+    const Kind* kind = &kind_named(name, training);
+    if (std::ranges::find(found, kind) == found.end()) found.push_back(kind);
   }
-  return names;
+  if (!found.empty()) return found;
+  for (const Kind& kind : training.benign_only ? departure_kinds() : kinds())
+    found.push_back(&kind);
+  return found;
 }
 
 std::vector<std::string> commonest_events(const std::vector<std::vector<std::string>>& rankings,
@@ -90,7 +95,7 @@ Contender contend(const Folds& folds, const std::vector<Groundwork>& grounds,
 Comparison compare(const Dataset& dataset, const FoldOptions& split, const TrainOptions& training,
                    const ComparisonOptions& options) {
   require_both_classes(dataset, "the data");
-  const std::vector<std::string> names = kinds_to_compare(training, options);
+  const std::vector<const Kind*> field = kinds_to_compare(training, options);
   const Folds folds = make_folds(dataset, split);
   Comparison result{usable_events(dataset, training).size()};
   std::set<size_t, std::greater<>> budgets;
@@ -101,7 +106,7 @@ Comparison compare(const Dataset& dataset, const FoldOptions& split, const Train
   TrainOptions quietly = training;
   quietly.progress = ignore_progress;
   std::atomic<size_t> done = 0;
-  const size_t jobs = budgets.size() * (folds.count + names.size());
+  const size_t jobs = budgets.size() * (folds.count + field.size());
   training.progress("comparing", 0, jobs);
 
   std::vector<std::vector<std::string>> rankings(folds.count);
@@ -112,24 +117,28 @@ Comparison compare(const Dataset& dataset, const FoldOptions& split, const Train
   }
   for (const size_t budget : budgets) {
     const bool takes_all = budget == result.events;
-    std::vector<Groundwork> grounds(folds.count);
+    std::array<std::vector<Groundwork>, 2> grounds;  // Of vectors, and of sequences.
+    for (const Kind* kind : field) grounds[kind->reads_sequences].resize(folds.count);
     parallel_for(folds.count, [&](size_t fold) {
       TrainOptions limited = quietly;
       if (!takes_all) {
         limited.events = rankings[fold];
         limited.events.resize(std::min(budget, limited.events.size()));
       }
-      grounds[fold] = lay_groundwork(folds.without(fold), limited);
+      for (const bool sequences : {false, true}) {
+        if (!grounds[sequences].empty())
+          grounds[sequences][fold] = lay_groundwork(folds.without(fold), limited, sequences);
+      }
       training.progress("comparing", ++done, jobs);
     });
 
     const size_t first = result.contenders.size();
-    result.contenders.resize(first + names.size());
-    parallel_for(names.size(), [&](size_t i) {
+    result.contenders.resize(first + field.size());
+    parallel_for(field.size(), [&](size_t i) {
       TrainOptions of_kind = quietly;
-      of_kind.kind = names[i];
+      of_kind.kind = field[i]->name;
       Contender& contender = result.contenders[first + i];
-      contender = contend(folds, grounds, of_kind, split.seed);
+      contender = contend(folds, grounds[field[i]->reads_sequences], of_kind, split.seed);
       contender.counters = budget;
       if (!takes_all) contender.events = commonest_events(rankings, budget);
       training.progress("comparing", ++done, jobs);

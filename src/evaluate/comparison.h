@@ -18,7 +18,7 @@ struct Contender {
   std::string kind;
   size_t counters = 0;
   Evaluation evaluation;  ///< What `cross_validate` gives with the same options.
-  double score_ns = 0;    ///< For one feature vector, one at a time.
+  double score_ns = 0;    ///< For one window's features, one at a time.
   double model_bytes = 0;
   std::vector<std::string> events;  ///< Those chosen in the most folds; empty if all are used.
 };

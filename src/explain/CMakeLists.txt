@@ -1,1 +1,1 @@
-telltale_layer(explain PUBLIC telltale_models)
+telltale_layer(explain PUBLIC telltale_learn)

@@ -14,6 +14,8 @@ struct Reason {
   double value = kMissing;
   double typical = kMissing;  ///< In benign training data.
   double contribution = 0;    ///< To the log-odds.
+  /// For a trace, `feature` is a signal. This is its strongest feature, whose values are given.
+  std::string aspect;
 };
 
 /// Why a feature vector got its score. The baseline, the reasons' contributions and the rest add
@@ -32,7 +34,12 @@ struct Place {
   std::optional<Window> rows;  ///< In place of times, if the recording has none.
   std::optional<Thread> thread;
   std::optional<Site> site;
+  std::optional<Window> cycles;  ///< Of a trace: counted from 0, or as its source numbers them.
+  double weight = kMissing;      ///< Its share of the log-odds, where that was worked out.
 };
+
+/// What the second stage of a cascade made of the first one's alarm.
+enum class Confirmation : uint8_t { kNotAsked, kConfirmed, kDenied, kNoTrace };
 
 /// What Telltale says of a run.
 struct Finding {
@@ -46,7 +53,21 @@ struct Finding {
   std::vector<Place> where;   ///< Strongest first.
   double alarm_s = kMissing;  ///< When a watcher's evidence reached the alarm level.
   std::string trouble;        ///< In a finding about the watcher itself: "lost", "blind", ...
+  Confirmation confirmation = Confirmation::kNotAsked;
 };
+
+/// What had the last word on a run: its own judgement, or a second stage's of its trace.
+struct Grounds {
+  const Model& model;
+  const Recording& recording;
+  const Judgement& judgement;
+  double offset_s =
+      0;  ///< From the times of `recording` to the run's; missing if they do not join.
+
+  void move_to_run_time(std::vector<Place>& places) const;
+};
+
+Grounds grounds_of(const Model& model, const Recording& recording, const Judgement& judgement);
 
 Finding explain(const Model& model, const Recording& recording, const Judgement& judgement,
                 size_t most_reasons);

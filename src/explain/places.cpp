@@ -1,7 +1,8 @@
 #include "explain/places.h"
 
 #include <algorithm>
-#include <map>
+
+#include "recording/trace.h"
 
 namespace telltale {
 namespace {
@@ -10,17 +11,6 @@ constexpr size_t kMostStretches = 32;
 constexpr size_t kFeaturesConsulted = 10;
 /// Spread and step size need a few steps.
 constexpr size_t kFewestStretchSteps = 3;
-
-/// A frame with steps, though the model's own may have only one.
-Frame stepped_frame(const FeaturePlan& plan, const Recording& recording) {
-  Grid grid = plan.grid;
-  if (grid.kind == Grid::Kind::kWhole && recording.row_count() > 0) {
-    grid = {Grid::Kind::kRows};
-  } else if (grid.kind == Grid::Kind::kWhole && recording.duration_s() > 0) {
-    grid = {Grid::Kind::kTime, recording.duration_s() / kMostStretches};
-  }
-  return Framer(plan.graph.inputs(), grid).frame(recording);
-}
 
 std::vector<Window> stretches_of(const Frame& frame, size_t fewest_steps) {
   const size_t count = std::clamp<size_t>(frame.steps / fewest_steps, 1, kMostStretches);
@@ -52,63 +42,39 @@ std::vector<double> rate_stretches(const Model& model, const Attribution& attrib
   return ratings;
 }
 
-std::vector<Place> telling_stretches(const Model& model, const Recording& recording,
-                                     const Attribution& attribution) {
+std::vector<WeightedSpan> telling_stretches(const Model& model, const Recording& recording,
+                                            const Attribution& attribution, Frame& frame) {
   const std::vector<uint32_t> features = attribution.strongest(true, kFeaturesConsulted);
   const FeaturePlan plan{model.plan.grid, {}, model.plan.graph.keep(features)};
-  const Frame frame = stepped_frame(plan, recording);
+  frame = stepped_frame(plan, recording);
   const std::vector<Window> stretches =
       stretches_of(frame, plan.grid.kind == Grid::Kind::kWhole ? 1 : kFewestStretchSteps);
-  const std::vector<double> ratings =
-      rate_stretches(model, attribution, features, Extractor(plan).features(frame, stretches));
+  const std::vector<double> ratings = rate_stretches(
+      model, attribution, features, Extractor(plan).features(frame, stretches).vectors());
 
   const double bar = std::ranges::max(ratings) / 2;
-  std::vector<std::pair<double, Window>> spans;
+  std::vector<WeightedSpan> spans;
   for (size_t i = 0; i < stretches.size(); ++i) {
     if (ratings[i] < bar) continue;
-    if (i == 0 || ratings[i - 1] < bar) spans.emplace_back(0, stretches[i]);
-    spans.back().first += ratings[i];
-    spans.back().second.end = stretches[i].end;
+    if (i == 0 || ratings[i - 1] < bar) spans.push_back({stretches[i]});
+    spans.back().weight += ratings[i];
+    spans.back().steps.end = stretches[i].end;
   }
-  std::ranges::stable_sort(spans, std::greater(), [](const auto& span) { return span.first; });
-  std::vector<Place> places;
-  places.reserve(spans.size());
-  for (const auto& [rating, steps] : spans) places.push_back(place_of(frame, steps));
-  return places;
-}
-
-template <typename Votes>
-const auto& winner(const Votes& votes) {
-  return *std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; });
-}
-
-/// Names the thread with the most samples in the place, and its busiest function; one of its own
-/// if it has any, since a kernel function says little of whose work it did.
-void add_code(const SampleLog& log, Place& place) {
-  std::span<const Sample> samples = log.samples;
-  if (!is_missing(place.start_s)) {
-    samples = {std::ranges::lower_bound(samples, place.start_s, {}, &Sample::time_s),
-               std::ranges::upper_bound(samples, place.end_s, {}, &Sample::time_s)};
-  }
-  if (samples.empty()) return;
-  std::map<uint32_t, size_t> threads;
-  for (const Sample& sample : samples) ++threads[sample.thread];
-  const uint32_t thread = winner(threads).first;
-  if (thread != kNoIndex) place.thread = log.threads[thread];
-
-  std::map<std::pair<std::string_view, std::string_view>, size_t> functions;
-  std::pair<bool, size_t> most{};
-  for (const Sample& sample : samples) {
-    const Site* site = log.site_of(sample);
-    if (sample.thread != thread || site == nullptr) continue;
-    const std::pair standing{!site->in_kernel, ++functions[{site->module, site->symbol}]};
-    if (standing <= most) continue;
-    most = standing;
-    place.site = *site;
-  }
+  std::ranges::stable_sort(spans, std::greater(), &WeightedSpan::weight);
+  return spans;
 }
 
 }  // namespace
+
+Frame stepped_frame(const FeaturePlan& plan, const Recording& recording) {
+  Grid grid = plan.grid;
+  if (grid.kind == Grid::Kind::kWhole && recording.row_count() > 0) {
+    grid = {Grid::Kind::kRows};
+  } else if (grid.kind == Grid::Kind::kWhole && recording.duration_s() > 0) {
+    grid = {Grid::Kind::kTime, recording.duration_s() / kMostStretches};
+  }
+  return Framer(plan.graph.inputs(), grid).frame(recording);
+}
 
 Place place_of(const Frame& frame, Window steps) {
   if (!frame.edges_s.empty()) {
@@ -119,19 +85,53 @@ Place place_of(const Frame& frame, Window steps) {
   return {.rows = Window{frame.row_edges[steps.begin], frame.row_edges[steps.end]}};
 }
 
+Place place_in(const Recording& recording, const Frame& frame, Window steps) {
+  const Trace* trace = recording.trace();
+  if (trace == nullptr || frame.row_edges.empty()) return place_of(frame, steps);
+  const Window rows{frame.row_edges[steps.begin], frame.row_edges[steps.end]};
+  const auto cycle = [&](size_t row) {
+    row += recording.first_row();
+    return trace->has_times() ? row : static_cast<size_t>(std::max(0.0, trace->stamps.at(row)));
+  };
+  return {.start_s = recording.time_at_s(rows.begin),
+          .end_s = recording.time_at_s(rows.end),
+          .cycles = Window{cycle(rows.begin), cycle(rows.end - 1) + 1}};
+}
+
+std::vector<Place> places_of(const Recording& recording, const Frame& frame,
+                             std::span<const WeightedSpan> spans, HotCode& code) {
+  std::vector<Place> places;
+  for (const auto& [steps, weight, centre] : spans) {
+    Place& place = places.emplace_back(place_in(recording, frame, steps));
+    place.weight = weight;
+    std::vector<HotFunction> functions = code.functions(steps);
+    place.thread = functions.empty() ? code.busiest_thread(steps) : std::move(functions[0].thread);
+    if (!functions.empty()) place.site = std::move(functions[0].site);
+  }
+  return places;
+}
+
 std::vector<Place> find_places(const Model& model, const Recording& recording,
                                const Judgement& judgement, const Attribution& attribution) {
-  std::vector<Place> places;
-  if (!model.plan.windowing.whole_run()) {
-    for (const Episode& incident : judgement.incidents) {
-      places.push_back(place_of(judgement.frame, {judgement.windows[incident.first].begin,
-                                                  judgement.windows[incident.last].end}));
-    }
-  } else if (recording.row_count() != 1 || !recording.end_s().empty()) {
-    places = telling_stretches(model, recording, attribution);
+  const bool whole_run = model.plan.windowing.whole_run();
+  if (whole_run && recording.row_count() == 1 && recording.end_s().empty()) return {};
+  std::vector<WeightedSpan> spans;
+  std::vector<double> weights = whole_run ? attribution.by_step() : std::vector<double>();
+  Frame own_frame;
+  if (!whole_run) {
+    for (const Episode& incident : judgement.incidents)
+      spans.push_back({judgement.steps_of(incident)});
+  } else if (!weights.empty()) {
+    spans = heavy_spans(weights);
+    if (spans.empty()) spans = {{{0, weights.size()}}};
+  } else {
+    spans = telling_stretches(model, recording, attribution, own_frame);
   }
-  for (Place& place : places) add_code(recording.log(), place);
-  return places;
+  const Frame& frame = own_frame.steps > 0 ? own_frame : judgement.frame;
+  weights.resize(frame.steps, 1);
+  for (WeightedSpan& span : spans) span.weight = kMissing;  // Only their order means something.
+  HotCode code(recording, frame, weights);
+  return places_of(recording, frame, spans, code);
 }
 
 }  // namespace telltale

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "features/wording.h"
@@ -11,10 +12,33 @@ namespace telltale {
 
 Attribution::Attribution(const Model& model, std::span<const float> features)
     : model_(model),
-      features_(features),
-      contributions_(features.size()),
-      baseline_(model.calibration.log_odds(model.detector.attribute(features, contributions_))) {
+      values_(features.begin(), features.begin() + std::ssize(model.typical)),
+      contributions_(values_.size()) {
+  if (const auto* lstm = std::get_if<Lstm>(&model.detector.variant())) {
+    attribute_steps(*lstm, features);
+  } else {
+    baseline_ = model.detector.attribute(values_, contributions_);
+  }
+  baseline_ = model.calibration.log_odds(baseline_);
   for (double& contribution : contributions_) contribution *= model.calibration.slope;
+}
+
+void Attribution::attribute_steps(const Lstm& form, std::span<const float> steps) {
+  const Sequence sequence(steps, values_.size());
+  const auto [shares, baseline] = form.attribute_steps(sequence);
+  baseline_ = baseline;
+  by_step_.resize(sequence.steps());
+  std::vector<float> largest(values_.size());
+  for (size_t step = 0; step < sequence.steps(); ++step) {
+    for (size_t i = 0; i < values_.size(); ++i) {
+      const float share = shares.row(step)[i];
+      contributions_[i] += share;
+      by_step_[step] += model_.calibration.slope * share;
+      if (std::abs(share) <= largest[i]) continue;
+      largest[i] = std::abs(share);
+      values_[i] = sequence.row(step)[i];
+    }
+  }
 }
 
 std::vector<uint32_t> Attribution::strongest(bool towards_malice, size_t most) const {
@@ -30,16 +54,36 @@ std::vector<uint32_t> Attribution::strongest(bool towards_malice, size_t most) c
   return order;
 }
 
-Why Attribution::why(bool towards_malice, size_t most_reasons) const {
+std::vector<Reason> Attribution::reasons(bool towards_malice, size_t most) const {
   const Graph& graph = model_.plan.graph;
-  Why why{.baseline = baseline_, .path = path()};
-  std::vector<double> untold = contributions_;
-  for (const uint32_t i : strongest(towards_malice, most_reasons)) {
-    why.reasons.push_back({feature_name(graph, i), natural_value(graph, i, features_[i]),
-                           natural_value(graph, i, model_.typical[i]),
-                           std::exchange(untold[i], 0)});
+  const bool by_signal = model_.reads_signals();
+  std::vector<Reason> all;
+  std::map<std::string, size_t> place_of_signal;
+  for (const uint32_t i : strongest(towards_malice, by_signal ? SIZE_MAX : most)) {
+    Reason reason{(model_.plan.windowing.sequences ? step_feature_name : feature_name)(graph, i),
+                  natural_value(graph, i, values_[i]), natural_value(graph, i, model_.typical[i]),
+                  contributions_[i]};
+    if (by_signal) {
+      reason.aspect = std::exchange(reason.feature, feature_channels(graph, i).at(0));
+      const auto [place, is_new] = place_of_signal.try_emplace(reason.feature, all.size());
+      if (!is_new) {
+        all[place->second].contribution += reason.contribution;
+        continue;
+      }
+    }
+    all.push_back(std::move(reason));
   }
-  why.rest = std::accumulate(untold.begin(), untold.end(), 0.0);
+  std::ranges::stable_sort(all, {}, [&](const Reason& reason) {
+    return towards_malice ? -reason.contribution : reason.contribution;
+  });
+  all.resize(std::min(most, all.size()));
+  return all;
+}
+
+Why Attribution::why(bool towards_malice, size_t most_reasons) const {
+  Why why{reasons(towards_malice, most_reasons), baseline_,
+          std::accumulate(contributions_.begin(), contributions_.end(), 0.0), path()};
+  for (const Reason& reason : why.reasons) why.rest -= reason.contribution;
   return why;
 }
 
@@ -50,8 +94,8 @@ std::vector<std::string> Attribution::path() const {
   const Tree& tree = ensemble->trees()[0];
   std::vector<std::string> tests;
   for (const TreeNode* node = tree.data(); !node->is_leaf();
-       node = &tree[node->child_for(features_)]) {
-    const float x = features_[node->feature];
+       node = &tree[node->child_for(values_)]) {
+    const float x = values_[node->feature];
     const std::string name = feature_name(graph, node->feature);
     tests.push_back(std::isnan(x)
                         ? name + " is missing"

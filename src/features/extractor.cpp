@@ -41,7 +41,17 @@ Extractor::Extractor(const FeaturePlan& plan) : plan_(plan), values_(plan.graph.
   }
 }
 
-Matrix Extractor::features(const Frame& frame, std::span<const Window> windows) {
+Features Extractor::features(const Frame& frame, std::span<const Window> windows) {
+  if (!plan_.windowing.sequences) return vectors(frame, windows);
+  return {vectors(frame, Windowing{1, 1}.windows(frame.steps)), {windows.begin(), windows.end()}};
+}
+
+size_t Extractor::steps_in_total(const Frame& frame) const {
+  if (plan_.windowing.sequences) return 1;
+  return plan_.windowing.whole_run() ? frame.steps : plan_.windowing.steps;
+}
+
+Matrix Extractor::vectors(const Frame& frame, std::span<const Window> windows) {
   const std::vector<NodeId>& outputs = plan_.graph.outputs();
   Matrix matrix(outputs.size(), windows.size());
   if (is_step_by_step(frame, windows)) {
@@ -66,7 +76,7 @@ bool Extractor::is_step_by_step(const Frame& frame, std::span<const Window> wind
   const auto keeps_one_step = [&](NodeId id) {
     const Op op = plan_.graph.nodes()[id].op;
     return operation(op).signature == Signature::kElementwise || op == Op::kMean ||
-           (op == Op::kTotal && plan_.windowing.steps == 1);
+           (op == Op::kTotal && steps_in_total(frame) == 1);
   };
   size_t step = 0;
   const auto is_next = [&](Window window) { return window.begin == step && window.end == ++step; };
@@ -176,7 +186,7 @@ double Extractor::reduce(const Node& node, const Frame& frame, Window window) {
   const std::span<const double> values = series(argument, window);
   switch (node.op) {
     case Op::kTotal:
-      return total_of(values, plan_.windowing.whole_run() ? frame.steps : plan_.windowing.steps);
+      return total_of(values, steps_in_total(frame));
     case Op::kSpread:
       return spread_of(values);
     case Op::kMeanStep:

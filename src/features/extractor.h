@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/matrix.h"
+#include "features/features.h"
 #include "features/frame.h"
 #include "features/plan.h"
 
@@ -17,9 +18,12 @@ class Extractor {
 
   /// A row for each window. If the plan's scope is the whole run, a shorter window gives the
   /// features of a run that was like that window throughout.
-  Matrix features(const Frame& frame, std::span<const Window> windows);
+  Features features(const Frame& frame, std::span<const Window> windows);
 
  private:
+  Matrix vectors(const Frame& frame, std::span<const Window> windows);
+  /// The steps that a total stands for.
+  size_t steps_in_total(const Frame& frame) const;
   /// Where every window is one step, the scalars are series too, and are computed as such.
   bool is_step_by_step(const Frame& frame, std::span<const Window> windows) const;
   void compute_step_by_step(const Frame& frame, Matrix& matrix);

@@ -13,6 +13,9 @@ struct Windowing {
   size_t steps = 0;  ///< 0: the whole run.
   size_t hop = 0;    ///< From the start of one window to that of the next.
 
+  /// A window is the sequence of its steps' feature vectors, and not one vector for them all.
+  bool sequences = false;
+
   bool whole_run() const { return steps == 0; }
 
   /// The windows of a frame, in order. Where they overlap, the first ones are still growing, so

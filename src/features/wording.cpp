@@ -85,6 +85,12 @@ std::string feature_name(const Graph& graph, size_t feature) {
   return name_of(graph, graph.outputs()[feature], 0);
 }
 
+std::string step_feature_name(const Graph& graph, size_t feature) {
+  NodeId id = graph.outputs()[feature];
+  if (graph.nodes()[id].op == Op::kMean) id = graph.nodes()[id].arguments[0];
+  return name_of(graph, id, 0);
+}
+
 std::vector<std::string> feature_channels(const Graph& graph, size_t feature) {
   std::vector<std::string> names;
   std::vector<NodeId> waiting{graph.outputs()[feature]};

@@ -11,6 +11,9 @@ namespace telltale {
 /// A feature in words: "median of cache-misses per instructions".
 std::string feature_name(const Graph& graph, size_t feature);
 
+/// The same for a feature of a single step, which has nothing to average.
+std::string step_feature_name(const Graph& graph, size_t feature);
+
 /// The signals or events that a feature is computed from, each once.
 std::vector<std::string> feature_channels(const Graph& graph, size_t feature);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/random.h"
 #include "base/statistics.h"
 #include "base/text.h"
 
@@ -89,13 +90,19 @@ std::vector<uint32_t> used_features(Model& model) {
 
 std::vector<float> typical_values(const std::vector<RunWindows>& runs,
                                   const std::vector<uint32_t>& features) {
-  const Examples benign = gather_examples(runs, kMostForTypical, [](size_t, Label label) {
+  Examples benign = gather_examples(runs, kMostForTypical, [](size_t, Label label) {
     return label == kBenignLabel ? std::optional(false) : std::nullopt;
   });
   std::vector<float> typical;
-  std::vector<double> column(benign.rows.rows());
+  Matrix& rows = benign.rows;
+  Random random(0);
+  for (size_t i = 0; !benign.sequences.empty() && i < kMostForTypical; ++i) {
+    const Sequence& sequence = benign.sequences[i % benign.sequences.size()].sequence;
+    rows.append(sequence.row(random.below(sequence.steps())));
+  }
+  std::vector<double> column(rows.rows());
   for (const uint32_t feature : features) {
-    for (size_t row = 0; row < column.size(); ++row) column[row] = benign.rows.row(row)[feature];
+    for (size_t row = 0; row < column.size(); ++row) column[row] = rows.row(row)[feature];
     typical.push_back(static_cast<float>(median(column)));
   }
   return typical;

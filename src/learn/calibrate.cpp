@@ -91,6 +91,18 @@ Calibration calibrate(const Outcomes& outcomes, double usual_slope) {
   return {found.slope * usual_slope, found.intercept};
 }
 
+Calibration with_recall(Calibration calibration, const Outcomes& outcomes, double recall) {
+  constexpr double kLogOddsToSpare = 0.5;  // Unseen outcomes will fall below the lowest seen.
+  if (recall <= 0) return calibration;
+  std::vector<double> margins;
+  for (size_t i = 0; i < outcomes.margins.size(); ++i) {
+    if (outcomes.malicious[i] != 0) margins.push_back(outcomes.margins[i]);
+  }
+  calibration.intercept +=
+      std::fmax(0, kLogOddsToSpare - calibration.log_odds(quantile(margins, 1 - recall)));
+  return calibration;
+}
+
 Calibration calibrate_departures(const std::vector<double>& margins, double false_positive_rate) {
   constexpr double kLogOddsAgainstMedian = 4;
   constexpr double kLeastGap = 1e-3;  // Keeps data that never varies from reaching the threshold.

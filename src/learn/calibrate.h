@@ -22,6 +22,9 @@ struct Outcomes {
 /// `usual_slope`, and it never turns a model upside down.
 Calibration calibrate(const Outcomes& outcomes, double usual_slope);
 
+/// Moves the threshold down, if need be, to lie well below that share of the malicious outcomes.
+Calibration with_recall(Calibration calibration, const Outcomes& outcomes, double recall);
+
 /// From held-out margins of benign data alone: that share of them reach a score of one half, and
 /// the median gets long odds against. These are ranks, not chances of malice.
 Calibration calibrate_departures(const std::vector<double>& margins, double false_positive_rate);

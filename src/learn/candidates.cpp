@@ -70,6 +70,31 @@ std::vector<size_t> window_lengths(const Survey& found, const TrainOptions& opti
   return lengths;
 }
 
+/// A model of whole sequences says when by itself, so it needs windows only where it must.
+std::vector<Candidate> sequence_candidates(const Survey& found, bool whole,
+                                           const TrainOptions& options, Traits needed) {
+  constexpr size_t kStepsInWindow = 32;
+  constexpr size_t kStepsMerged = 8;
+  const Graph graph = levels_recipe(found, needed);
+  const std::string unit = found.traces ? "cycles" : "steps";
+  if (!whole) {
+    const size_t steps = options.window_steps || found.sample_groups
+                             ? window_lengths(found, options)[0]
+                             : std::clamp<size_t>(found.typical_steps / 3, 1, kStepsInWindow);
+    return {{fmt::format("sequences of {} {}", steps, unit),
+             {stepped_grid(found), {steps, std::max<size_t>(1, steps / 4), true}, graph}}};
+  }
+  std::vector<Candidate> candidates{{fmt::format("the whole run's sequence of {}", unit),
+                                     {stepped_grid(found), {.sequences = true}, graph}}};
+  // Sparse samples leave most fine steps empty.
+  if (found.timed && std::ranges::any_of(found.channels, &ChannelSurvey::is_sampled)) {
+    candidates.push_back(candidates[0]);
+    candidates[1].description = "the whole run's sequence of long steps";
+    candidates[1].plan.grid.step_s *= kStepsMerged;
+  }
+  return candidates;
+}
+
 }  // namespace
 
 Survey survey_events(const Dataset& dataset, const std::vector<std::string>& events) {
@@ -95,7 +120,8 @@ const Candidate& plainest(const std::vector<Candidate>& candidates) {
                                    : candidates[std::min<size_t>(1, candidates.size() - 1)];
 }
 
-std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions& options) {
+std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions& options,
+                                          bool sequences) {
   const Survey found = survey_events(folds.dataset, options.events);
   const Traits needed = find_named(kPurposes, options.purpose, "purpose").needed;
   const bool overlap = folds.dataset.labels_change() || found.sample_groups || options.benign_only;
@@ -113,6 +139,10 @@ std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions
   if (options.benign_only && whole && windows) {
     whole = folds.dataset.runs.size() >= kFewestRunsOfNormal;
     windows = !whole;
+  }
+  if (sequences) {
+    candidates = sequence_candidates(found, whole, options, needed);
+    whole = windows = false;
   }
   if (windows) {
     for (const size_t steps : window_lengths(found, options)) {

@@ -17,7 +17,8 @@ struct Candidate {
 
 /// The windows and feature sets worth trying on this data, the more widely useful first: a
 /// windowed model judges runs of any length, and says when.
-std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions& options);
+std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions& options,
+                                          bool sequences);
 
 /// Of those, the one that sums up the most with the fewest features.
 const Candidate& plainest(const std::vector<Candidate>& candidates);

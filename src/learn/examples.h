@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/matrix.h"
+#include "learn/networks/sequence_example.h"
 
 namespace telltale {
 
@@ -12,6 +13,8 @@ namespace telltale {
 struct Examples {
   Matrix rows;
   std::vector<uint8_t> labels;  ///< 1 is malicious.
+  /// In place of the rows, for a learner of sequences. They point into the runs' features.
+  std::vector<SequenceExample> sequences;
 
   void add(std::span<const float> row, bool malicious) {
     rows.append(row);

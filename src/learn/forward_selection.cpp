@@ -1,4 +1,5 @@
 #include "learn/forward_selection.h"
+#include "features/wording.h"
 
 #include <algorithm>
 #include <array>
@@ -56,10 +57,10 @@ class Selection {
   Selection(const Dataset& dataset, const TrainOptions& options)
       : left_(usable_events(dataset, options)),
         folds_(training_folds(dataset.sample(kMostRunsPerClass), options.seed)) {
-    const FeaturePlan plan = plainest(propose_candidates(folds_, options)).plan;
+    const FeaturePlan plan = plainest(propose_candidates(folds_, options, false)).plan;
     runs_ = extract_windows(folds_.dataset, plan);
     for (uint32_t feature = 0; feature < plan.graph.outputs().size(); ++feature) {
-      reads_.push_back(channels_read(plan.graph, feature));
+      reads_.push_back(feature_channels(plan.graph, feature));
       bins_.push_back(sixteenths(runs_, feature));
     }
     for (const RunWindows& run : runs_) {

@@ -28,7 +28,7 @@ void admit(Finalist next, std::vector<Finalist>& finalists) {
 
 }  // namespace
 
-Groundwork lay_groundwork(const Dataset& dataset, TrainOptions options) {
+Groundwork lay_groundwork(const Dataset& dataset, TrainOptions options, bool sequences) {
   if (!options.benign_only) require_both_classes(dataset, "the data");
   if (options.counters > 0 && options.counters < usable_events(dataset, options).size()) {
     options.events = rank_events(dataset, options, options.counters);
@@ -43,13 +43,17 @@ Groundwork lay_groundwork(const Dataset& dataset, TrainOptions options) {
   add_diluted_runs(ground.folds, options.diluted, options.seed);
 
   const Kind& scout = kinds()[0];
-  std::vector<Candidate> candidates = propose_candidates(ground.folds, options);
+  std::vector<Candidate> candidates = propose_candidates(ground.folds, options, sequences);
   for (Candidate& candidate : candidates) {
     options.progress("training", ground.trials.size(), 2 * candidates.size());
     Finalist next{std::move(candidate)};
     const auto& [features, plan] = next.candidate;
     next.runs = extract_windows(ground.folds.dataset, plan);
     hide_channels(next.runs, plan.graph, options.not_evidence);
+    if (sequences) {  // The first kind cannot read them.
+      ground.finalists.push_back(std::move(next));
+      continue;
+    }
     if (candidates.size() > 1) {
       next.scouted = validate(scout, scout.settings[0], plan, next.runs, ground.folds, options);
       ground.trials.push_back({features, std::string(scout.name), next.scouted->fitness});

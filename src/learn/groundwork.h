@@ -36,6 +36,7 @@ struct Groundwork {
   std::vector<Trial> trials;
 };
 
-Groundwork lay_groundwork(const Dataset& dataset, TrainOptions options);
+/// For kinds that read sequences, or for the others.
+Groundwork lay_groundwork(const Dataset& dataset, TrainOptions options, bool sequences);
 
 }  // namespace telltale

@@ -17,6 +17,7 @@
 #include "learn/learners/part.h"
 #include "learn/learners/ripper.h"
 #include "learn/learners/svm.h"
+#include "learn/networks/fit_lstm.h"
 
 namespace telltale {
 namespace {
@@ -78,6 +79,13 @@ Form mlp(const Examples& examples, const Attempt& attempt) {
   return Form(fit_perceptron(examples, attempt.seed));
 }
 
+Form lstm_network(const Examples& examples, const Attempt& attempt) {
+  std::vector<SequenceExample> sequences = examples.sequences;
+  for (size_t i = 0; i < examples.rows.rows(); ++i)
+    sequences.push_back({{examples.rows, i, 1}, examples.labels[i] != 0});
+  return Form(fit_lstm(sequences, {.is_trial = attempt.is_trial, .seed = attempt.seed}));
+}
+
 }  // namespace
 
 Form Kind::fit_or_guess(const Examples& examples, const Attempt& attempt) const {
@@ -112,6 +120,8 @@ std::span<const Kind> kinds() {
       {"sgd", "a linear support vector machine, by gradient descent", sgd, {1}, 2, false},
       {"smo", "a linear support vector machine, by SMO", smo, {0.1}, 2, false},
       {"mlp", "a perceptron with one hidden layer", mlp, {0}, 1, false},
+      {"id3", "one ID3 tree, left unpruned", tree, {0}, 1, false},
+      {"lstm", "a recurrent network over the steps of time", lstm_network, {0}, 1, false, true},
   };
   return table;
 }

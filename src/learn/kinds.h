@@ -26,6 +26,8 @@ struct Kind {
   double log_odds_per_margin = 1;   ///< Roughly. Calibration starts from this.
   bool automatic = true;            ///< Whether it is tried when no kind is asked for.
 
+  bool reads_sequences = false;
+
   /// `fit`, or a constant where the examples hold only one class.
   Form fit_or_guess(const Examples& examples, const Attempt& attempt) const;
 };

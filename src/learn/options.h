@@ -27,11 +27,16 @@ inline constexpr std::array kPurposes{
 /// What is left empty, validation inside the training data chooses.
 struct TrainOptions {
   std::string kind;
+  /// Where runs have a trace beside their counters, a second stage learns from the traces.
+  bool cascade = true;
+  std::string trace_kind;  ///< Of that stage, if it is not `kind`.
   std::string purpose = "offline";
   std::optional<size_t> window_steps;  ///< 0 is the whole run.
   /// Sets the alarm level of a windowed model. Without it, misses and false alarms are balanced
   /// where runs have one label each; where labels change, and for timer samples, the budget is one.
   std::optional<double> false_alarms_per_day;
+  /// Lowers the threshold, if need be, until that share of held-out malicious runs is caught.
+  double least_recall = 0;
   /// Learns what is normal, from the benign rows alone, and flags departures from it.
   bool benign_only = false;
   /// With `benign_only`, the share of normal runs, or windows, that count as departures.

@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "learn/assemble.h"
+#include "learn/cascade.h"
 #include "learn/departures/kinds.h"
 
 namespace telltale {
@@ -39,8 +40,15 @@ const Kind& kind_named(std::string_view name, const TrainOptions& options) {
 }
 
 Training train(const Dataset& dataset, const TrainOptions& options) {
-  if (!options.kind.empty()) kind_named(options.kind, options);  // A slip should fail at once.
-  return train(lay_groundwork(dataset, options), options);
+  if (!options.trace_kind.empty())
+    kind_named(options.trace_kind, {});  // A slip should fail at once.
+  const bool sequences = !options.kind.empty() && kind_named(options.kind, options).reads_sequences;
+  Training first = train(lay_groundwork(dataset, options, sequences), options);
+  if (!options.cascade || options.benign_only || !has_pairs(dataset)) return first;
+  Training second = train_second_stage(dataset, first.model, options);
+  first.model.second_stage = std::make_shared<const Model>(std::move(second.model));
+  first.trials.insert(first.trials.end(), second.trials.begin(), second.trials.end());
+  return first;
 }
 
 Training train(const Groundwork& ground, const TrainOptions& options) {

@@ -43,7 +43,7 @@ std::vector<std::vector<double>> benign_stretches(
 
 /// Sets the alarm level where a run is as likely to be malicious as benign.
 Fitness balance_alarm(SequentialTest& test, const std::vector<RunWindows>& runs,
-                      const std::vector<std::vector<double>>& log_odds) {
+                      const std::vector<std::vector<double>>& log_odds, double least_recall) {
   Outcomes peaks;
   for (size_t run = 0; run < runs.size(); ++run) {
     const std::vector<Episode> episodes = find_episodes(test, log_odds[run]);
@@ -52,8 +52,8 @@ Fitness balance_alarm(SequentialTest& test, const std::vector<RunWindows>& runs,
   const Calibration calibration = calibrate(peaks, test.score_slope);
   const auto [lowest, highest] = std::ranges::minmax(peaks.margins);
   test.score_slope = calibration.slope;
-  test.alarm_level =
-      signed_exp(std::clamp(-calibration.intercept / calibration.slope, lowest, highest));
+  const double intercept = with_recall(calibration, peaks, least_recall).intercept;
+  test.alarm_level = signed_exp(std::clamp(-intercept / calibration.slope, lowest, highest));
   return fitness_of(peaks, calibration);
 }
 
@@ -82,7 +82,10 @@ Validation validate(const Kind& kind, double setting, const FeaturePlan& plan,
     result.calibration = calibrate(outcomes, kind.log_odds_per_margin);
     result.fitness = fitness_of(outcomes, result.calibration);
   }
-  if (whole_run) return result;
+  if (whole_run) {
+    result.calibration = with_recall(result.calibration, outcomes, options.least_recall);
+    return result;
+  }
 
   std::vector<std::vector<double>> log_odds(runs.size());
   for (size_t run = 0; run < runs.size(); ++run) {
@@ -94,7 +97,7 @@ Validation validate(const Kind& kind, double setting, const FeaturePlan& plan,
   if (watches_processes) result.test.most_against = kMostAgainstInProcess;
   const bool balances =
       !folds.dataset.labels_change() && !watches_processes && !options.benign_only;
-  if (balances) result.fitness = balance_alarm(result.test, runs, log_odds);
+  if (balances) result.fitness = balance_alarm(result.test, runs, log_odds, options.least_recall);
   if (!balances || options.false_alarms_per_day) {
     const double hop_s = plan.windowing.hop * step_seconds(plan.grid);
     result.test.alarm_level =

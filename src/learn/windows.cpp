@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "base/parallel.h"
 #include "base/random.h"
 #include "features/extractor.h"
+#include "features/wording.h"
 
 namespace telltale {
 namespace {
@@ -24,19 +26,20 @@ RunWindows extract_run(const LabelledRun& run, const FeaturePlan& plan, Framer& 
                        Extractor& extractor) {
   const Frame frame = framer.frame(run.recording);
   const std::vector<Window> windows = plan.windowing.windows(frame.steps);
-  const Matrix features = extractor.features(frame, windows);
+  RunWindows result{extractor.features(frame, windows), {}, run.has_malicious()};
   const std::vector<size_t> edges =
       run.changes() ? answered_rows(frame, windows) : std::vector<size_t>();
 
-  RunWindows result{Matrix(features.columns()), {}, run.has_malicious()};
+  std::vector<size_t> counted;
   for (size_t i = 0; i < windows.size(); ++i) {
-    if (std::ranges::all_of(features.row(i), is_missing)) continue;
-    result.features.append(features.row(i));
+    if (std::ranges::all_of(result.features.row(i), is_missing)) continue;
+    counted.push_back(i);
     result.labels.push_back(
         run.changes()
             ? commonest(std::span(run.row_labels).subspan(edges[i], edges[i + 1] - edges[i]))
             : run.label);
   }
+  if (counted.size() < windows.size()) result.features.keep_rows(counted);
   return result;
 }
 
@@ -48,7 +51,19 @@ void drop_copies(const Dataset& dataset, std::vector<RunWindows>& runs) {
     if (program.empty() || runs[i].labels.size() != 1) continue;
     const std::span<const float> row = runs[i].features.row(0);
     const std::string_view bytes(reinterpret_cast<const char*>(row.data()), row.size_bytes());
-    if (!seen.emplace(program, runs[i].labels[0], bytes).second) runs[i] = {Matrix(row.size())};
+    if (!seen.emplace(program, runs[i].labels[0], bytes).second)
+      runs[i] = {Matrix(runs[i].features.columns())};
+  }
+}
+
+void number_groups(const Dataset& dataset, std::vector<RunWindows>& runs) {
+  constexpr size_t kFewestPrograms = 10;  // Holding out one of a handful measures luck.
+  std::map<std::string_view, size_t> first_run;
+  for (size_t i = 0; i < runs.size(); ++i)
+    first_run.try_emplace(dataset.runs[i].recording.tag(kProgramTag), i);
+  for (size_t i = 0; i < runs.size(); ++i) {
+    const std::string_view program = dataset.runs[i].recording.tag(kProgramTag);
+    runs[i].group = program.empty() || first_run.size() < kFewestPrograms ? i : first_run[program];
   }
 }
 
@@ -70,6 +85,7 @@ std::vector<RunWindows> extract_windows(const Dataset& dataset, const FeaturePla
     }
   });
   if (plan.windowing.whole_run()) drop_copies(dataset, runs);
+  if (plan.windowing.sequences) number_groups(dataset, runs);
   return runs;
 }
 
@@ -88,17 +104,6 @@ std::vector<RunWindows> keep_features(const std::vector<RunWindows>& runs,
   return kept;
 }
 
-std::vector<std::string> channels_read(const Graph& graph, uint32_t feature) {
-  std::vector<std::string> channels;
-  for (std::vector open{graph.outputs()[feature]}; !open.empty();) {
-    const Node& node = graph.nodes()[open.back()];
-    open.pop_back();
-    open.insert(open.end(), node.arguments.begin(), node.arguments.end());
-    if (node.op == Op::kInput) channels.push_back(graph.inputs()[node.input].channel);
-  }
-  return channels;
-}
-
 bool starts_with_any(std::string_view channel, const std::vector<std::string>& prefixes) {
   return std::ranges::any_of(
       prefixes, [&](const std::string& prefix) { return channel.starts_with(prefix); });
@@ -108,9 +113,10 @@ void hide_channels(std::vector<RunWindows>& runs, const Graph& graph,
                    const std::vector<std::string>& prefixes) {
   const auto is_hidden = [&](const std::string& name) { return starts_with_any(name, prefixes); };
   for (uint32_t feature = 0; !prefixes.empty() && feature < graph.outputs().size(); ++feature) {
-    if (std::ranges::none_of(channels_read(graph, feature), is_hidden)) continue;
+    if (std::ranges::none_of(feature_channels(graph, feature), is_hidden)) continue;
     for (RunWindows& run : runs) {
-      for (size_t row = 0; row < run.features.rows(); ++row) run.features.row(row)[feature] = NAN;
+      Matrix& vectors = run.features.vectors();
+      for (size_t row = 0; row < vectors.rows(); ++row) vectors.row(row)[feature] = NAN;
     }
   }
 }
@@ -121,19 +127,23 @@ Examples gather_examples(const std::vector<RunWindows>& runs, size_t most_per_cl
     for (size_t run = 0; run < runs.size(); ++run) {
       for (size_t i = 0; i < runs[run].labels.size(); ++i) {
         if (const auto positive = rule(run, runs[run].labels[i])) {
-          visit(runs[run].features.row(i), *positive);
+          visit(runs[run], i, *positive);
         }
       }
     }
   };
   std::array<size_t, 2> counts{};
-  each_example([&](std::span<const float>, bool positive) { ++counts[positive]; });
+  each_example([&](const RunWindows&, size_t, bool positive) { ++counts[positive]; });
 
   // At random, since a fixed stride could fall in step with the runs' length.
   Random random(0);
   Examples examples{Matrix(runs[0].features.columns())};
-  each_example([&](std::span<const float> row, bool positive) {
-    if (random.below(counts[positive]) < most_per_class) examples.add(row, positive);
+  each_example([&](const RunWindows& run, size_t window, bool positive) {
+    if (random.below(counts[positive]) >= most_per_class) return;
+    const std::span<const float> row = run.features.row(window);
+    if (!run.features.are_sequences()) return examples.add(row, positive);
+    examples.sequences.push_back({{row, run.features.columns()}, positive, run.group});
+    examples.labels.push_back(positive);
   });
   return examples;
 }

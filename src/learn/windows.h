@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/matrix.h"
+#include "features/features.h"
 #include "features/plan.h"
 #include "learn/dataset.h"
 #include "learn/examples.h"
@@ -14,9 +14,10 @@ namespace telltale {
 
 /// The feature vectors of one run, with their labels.
 struct RunWindows {
-  Matrix features;
+  Features features;
   std::vector<Label> labels;
   bool malicious = false;
+  uint64_t group = 0;  ///< The same for all runs of a program.
 };
 
 /// A window answers for the rows that no earlier window has reached. These are the edges of those
@@ -30,9 +31,6 @@ std::vector<RunWindows> extract_windows(const Dataset& dataset, const FeaturePla
 /// The same windows with only those features.
 std::vector<RunWindows> keep_features(const std::vector<RunWindows>& runs,
                                       std::span<const uint32_t> features);
-
-/// The names of the channels that a feature is computed from.
-std::vector<std::string> channels_read(const Graph& graph, uint32_t feature);
 
 bool starts_with_any(std::string_view channel, const std::vector<std::string>& prefixes);
 

@@ -4,10 +4,11 @@
 #include <variant>
 #include <vector>
 
-#include "base/matrix.h"
+#include "features/features.h"
 #include "models/gaussians.h"
 #include "models/kernel_machine.h"
 #include "models/linear.h"
+#include "models/lstm.h"
 #include "models/perceptron.h"
 #include "models/rule_list.h"
 #include "models/table_sum.h"
@@ -15,12 +16,12 @@
 
 namespace telltale {
 
-/// A function from a feature vector to a margin, which grows with suspicion. There are many
+/// A function from a row of `Features` to a margin, which grows with suspicion. There are many
 /// learners and few forms, so scoring, explaining and saving are written once for each form.
 class Form {
  public:
-  using Variant =
-      std::variant<TreeEnsemble, Linear, KernelMachine, RuleList, TableSum, Gaussians, Perceptron>;
+  using Variant = std::variant<TreeEnsemble, Linear, KernelMachine, RuleList, TableSum, Gaussians,
+                               Perceptron, Lstm>;
 
   explicit Form(Variant form) : form_(std::move(form)) {}
 
@@ -35,6 +36,12 @@ class Form {
   std::vector<float> margins(const Matrix& rows) const {
     std::vector<float> out(rows.rows());
     std::visit([&](const auto& form) { form.margins(rows, out); }, form_);
+    return out;
+  }
+  std::vector<float> margins(const Features& features) const {
+    if (!features.are_sequences()) return margins(features.vectors());
+    std::vector<float> out(features.rows());
+    for (size_t i = 0; i < out.size(); ++i) out[i] = margin(features.row(i));
     return out;
   }
 

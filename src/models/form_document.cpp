@@ -200,6 +200,18 @@ Perceptron to_perceptron(const Value& value) {
   return {to_standardiser(value.at("standard")), std::move(units), value.at("bias")};
 }
 
+Value from(const Lstm& form) {
+  return {{"form", "lstm"},
+          {"standard", from(form.standard())},
+          {"hidden", form.hidden()},
+          {"parameters", pack(std::vector(form.parameters().begin(), form.parameters().end()))}};
+}
+
+Lstm to_lstm(const Value& value) {
+  return {to_standardiser(value.at("standard")), value.at("hidden"),
+          unpack<float>(value.at("parameters"))};
+}
+
 Form::Variant to_variant(const Value& value, size_t feature_count) {
   const std::string name = value.at("form");
   if (name == "trees") return to_trees(value, feature_count);
@@ -208,6 +220,7 @@ Form::Variant to_variant(const Value& value, size_t feature_count) {
   if (name == "tables") return to_tables(value, feature_count);
   if (name == "gaussians") return to_gaussians(value);
   if (name == "perceptron") return to_perceptron(value);
+  if (name == "lstm") return to_lstm(value);
   if (name == "rbf") return to_kernel_machine(value, SvmKernel::Shape::kRbf, feature_count);
   if (name == "polynomial") {
     return to_kernel_machine(value, SvmKernel::Shape::kPolynomial, feature_count);

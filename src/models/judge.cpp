@@ -6,6 +6,7 @@
 
 #include "base/statistics.h"
 #include "models/votes.h"
+#include "recording/pairing.h"
 
 namespace telltale {
 namespace {
@@ -24,6 +25,13 @@ std::optional<Blindness> too_few_windows(const Model& model, const Judgement& ju
                    "record for longer"};
 }
 
+void become_unknown(Judgement& judgement, Blindness blindness) {
+  judgement.verdict = Verdict::kUnknown;
+  judgement.score = kMissing;
+  judgement.activity.clear();
+  judgement.blindness = std::move(blindness);
+}
+
 }  // namespace
 
 std::string_view verdict_name(Verdict verdict) {
@@ -36,10 +44,65 @@ Verdict verdict_of(double log_odds) {
   return log_odds >= 0 ? Verdict::kMalicious : Verdict::kBenign;
 }
 
+const Recording& part_read(const Model& model, const Recording& recording) {
+  const bool takes_trace = recording.pairing() != nullptr && model.reads_signals();
+  return takes_trace ? recording.pairing()->trace : recording;
+}
+
+std::optional<Recording> trace_during(const Recording& counters, const Frame& frame, Window steps) {
+  if (counters.pairing() == nullptr) return std::nullopt;
+  const std::vector<RowSpan> rows =
+      frame.edges_s.empty()
+          ? paired_rows(counters, kMissing, kMissing)
+          : paired_rows(counters, frame.edges_s[steps.begin], frame.edges_s[steps.end]);
+  if (rows.empty()) return std::nullopt;
+  return counters.pairing()->trace.slice(rows.front().begin, rows.back().end);
+}
+
 Judge::Judge(const Model& model)
-    : model_(model), framer_(model.plan.graph.inputs(), model.plan.grid), extractor_(model.plan) {}
+    : model_(model), framer_(model.plan.graph.inputs(), model.plan.grid), extractor_(model.plan) {
+  if (model.second_stage) second_stage_ = std::make_unique<Judge>(*model.second_stage);
+}
 
 Judgement Judge::operator()(const Recording& recording) {
+  Judgement judgement = judge(part_read(model_, recording));
+  if (!second_stage_ || judgement.verdict != Verdict::kMalicious) return judgement;
+  review(recording, judgement);
+  if (judgement.verdict == Verdict::kMalicious) return judgement;
+  if (auto blindness = model_.needs.gaps(model_.plan, recording, judgement.frame)) {
+    become_unknown(judgement, std::move(*blindness));
+  }
+  return judgement;
+}
+
+/// Blind is never clean, so an incident stands unless its trace is judged benign.
+void Judge::review(const Recording& recording, Judgement& judgement) {
+  double highest = 0;
+  for (const Episode& incident : std::exchange(judgement.incidents, {})) {
+    const auto trace = trace_during(recording, judgement.frame, judgement.steps_of(incident));
+    Judgement second = trace ? (*second_stage_)(*trace) : Judgement();
+    highest = std::max(highest, std::fmin(judgement.score, second.score));
+    if (second.verdict != Verdict::kBenign) {
+      judgement.incidents.push_back(incident);
+    } else if (!model_.plan.windowing.whole_run()) {
+      for (size_t i = incident.first; i <= incident.last; ++i) {
+        judgement.log_odds[i] =
+            std::min(judgement.log_odds[i], std::log(second.score / (1 - second.score)));
+      }
+    }
+    if (second.verdict != Verdict::kUnknown)
+      judgement.reviews.push_back({incident, *trace, std::move(second)});
+  }
+  std::ranges::stable_partition(judgement.reviews, [](const Review& one) {
+    return one.judgement.verdict == Verdict::kMalicious;
+  });
+  judgement.score = highest;
+  if (!judgement.incidents.empty()) return;
+  judgement.verdict = Verdict::kBenign;
+  judgement.behaviour.clear();
+}
+
+Judgement Judge::judge(const Recording& recording) {
   Judgement judgement;
   judgement.frame = framer_.frame(recording);
   judgement.windows = model_.plan.windowing.windows(judgement.frame.steps);
@@ -54,10 +117,7 @@ Judgement Judge::operator()(const Recording& recording) {
     if (!blindness) blindness = too_few_windows(model_, judgement);
   }
   if (blindness) {
-    judgement.verdict = Verdict::kUnknown;
-    judgement.score = kMissing;
-    judgement.activity.clear();
-    judgement.blindness = std::move(*blindness);
+    become_unknown(judgement, std::move(*blindness));
     if (model_.plan.windowing.whole_run()) judgement.log_odds = {kMissing};
   }
   return judgement;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,6 +18,8 @@ std::string_view verdict_name(Verdict verdict);
 /// The verdict on one window.
 Verdict verdict_of(double log_odds);
 
+struct Review;
+
 /// A verdict on a run, with the working that explanations draw on.
 struct Judgement {
   Verdict verdict = Verdict::kUnknown;
@@ -27,11 +30,29 @@ struct Judgement {
 
   Frame frame;
   std::vector<Window> windows;
-  Matrix features;
+  Features features;
   std::vector<double> log_odds;    ///< For each window; missing where the model was blind.
   std::vector<Episode> incidents;  ///< Those that raised an alarm, strongest first.
   size_t telling_window = 0;       ///< The one that best stands for the verdict.
+  /// What a second stage made of the incidents that a trace saw: those that it confirmed first.
+  std::vector<Review> reviews;
+
+  Window steps_of(const Episode& episode) const {
+    return {windows[episode.first].begin, windows[episode.last].end};
+  }
 };
+
+struct Review {
+  Episode incident;
+  Recording trace;  ///< During the incident.
+  Judgement judgement;
+};
+
+/// What a model reads of a recording: its paired trace, if the model is one of traces.
+const Recording& part_read(const Model& model, const Recording& recording);
+
+/// The part of the paired trace that shows those steps, if there is any; all of it for no frame.
+std::optional<Recording> trace_during(const Recording& counters, const Frame& frame, Window steps);
 
 /// Applies a model to recordings. Each thread needs its own; the model must outlive it.
 class Judge {
@@ -45,12 +66,15 @@ class Judge {
   Judgement score_window(const Recording& rows);
 
  private:
+  Judgement judge(const Recording& recording);
+  void review(const Recording& recording, Judgement& judgement);
   void score_windows(Judgement& judgement);
   void decide(Judgement& judgement) const;
 
   const Model& model_;
   Framer framer_;
   Extractor extractor_;
+  std::unique_ptr<Judge> second_stage_;
 };
 
 }  // namespace telltale

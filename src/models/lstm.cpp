@@ -61,11 +61,8 @@ float Lstm::margin(const Sequence& sequence) const {
   return static_cast<float>(weights_.bias() + whole.value());
 }
 
-std::vector<float> Lstm::margins(std::span<const Sequence> sequences) const {
-  std::vector<float> result;
-  result.reserve(sequences.size());
-  for (const Sequence& sequence : sequences) result.push_back(margin(sequence));
-  return result;
+void Lstm::margins(const Matrix& rows, std::span<float> out) const {
+  for (size_t row = 0; row < rows.rows(); ++row) out[row] = margin(rows.row(row));
 }
 
 std::vector<float> Lstm::evidence(const Sequence& sequence) const {

@@ -35,8 +35,12 @@ class Lstm {
   size_t feature_count() const { return weights_.features; }
 
   float margin(const Sequence& sequence) const;
-  /// The state starts afresh in each, so windows of one matrix may overlap.
-  std::vector<float> margins(std::span<const Sequence> sequences) const;
+  /// Of the steps' vectors, one after another.
+  float margin(std::span<const float> steps) const {
+    return margin(Sequence(steps, feature_count()));
+  }
+  /// Each row is a sequence of one step.
+  void margins(const Matrix& rows, std::span<float> out) const;
 
   /// For each step, the margin of a sequence whose every step looked as suspicious as this one.
   std::vector<float> evidence(const Sequence& sequence) const;
@@ -53,6 +57,9 @@ class Lstm {
   Attribution attribute_steps(const Sequence& sequence) const;
   /// Adds each feature's share, over all steps, to `contributions`, and returns the baseline.
   double attribute(const Sequence& sequence, std::span<double> contributions) const;
+  double attribute(std::span<const float> steps, std::span<double> contributions) const {
+    return attribute(Sequence(steps, feature_count()), contributions);
+  }
 
   void mark_used(std::vector<bool>& used) const;
   Lstm keep(std::span<const uint32_t> features) const;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -52,6 +54,13 @@ struct Model {
   std::vector<Behaviour> activities;
   std::vector<float> typical;  ///< Each feature's median in benign training data.
   Provenance provenance;
+  /// Judges the trace of each span that this model suspects, where a run has one, and may deny it.
+  std::shared_ptr<const Model> second_stage;
+  int stored_format = 0;  ///< Of the file that it came from, if any.
+
+  bool reads_signals() const {
+    return std::ranges::any_of(plan.graph.inputs(), is_signal_view, &Input::view);
+  }
 
   /// The channels that it reads, in order of name.
   std::vector<std::string> events() const {

@@ -63,25 +63,21 @@ std::vector<Behaviour> to_behaviours(const Value& list, size_t features) {
   return behaviours;
 }
 
-}  // namespace
-
-std::string model_to_document(const Model& model) {
-  const Value root = {{"plan", document::from_plan(model.plan)},
-                      {"needs", model.needs},
-                      {"detector", document::from_form(model.detector)},
-                      {"calibration", model.calibration},
-                      {"test", model.test},
-                      {"behaviours", from_behaviours(model.behaviours)},
-                      {"activities", from_behaviours(model.activities)},
-                      {"typical", document::pack(model.typical)},
-                      {"provenance", model.provenance}};
-  std::string cbor;
-  Value::to_cbor(root, cbor);
-  return cbor;
+Value from_model(const Model& model) {
+  Value root = {{"plan", document::from_plan(model.plan)},
+                {"needs", model.needs},
+                {"detector", document::from_form(model.detector)},
+                {"calibration", model.calibration},
+                {"test", model.test},
+                {"behaviours", from_behaviours(model.behaviours)},
+                {"activities", from_behaviours(model.activities)},
+                {"typical", document::pack(model.typical)},
+                {"provenance", model.provenance}};
+  if (model.second_stage) root["second_stage"] = from_model(*model.second_stage);
+  return root;
 }
 
-Model model_from_document(std::string_view cbor) {
-  const Value root = parse(cbor);
+Model to_model(const Value& root) {
   FeaturePlan plan = document::to_plan(root.at("plan"));
   const size_t features = plan.graph.outputs().size();
   Model model{.plan = std::move(plan),
@@ -95,7 +91,8 @@ Model model_from_document(std::string_view cbor) {
               .provenance = root.at("provenance")};
 
   if (model.typical.size() != features ||
-      model.needs.coverage.size() != model.plan.graph.inputs().size()) {
+      model.needs.coverage.size() != model.plan.graph.inputs().size() ||
+      (std::holds_alternative<Lstm>(model.detector.variant()) && !model.plan.windowing.sequences)) {
     throw Error("its parts do not fit each other");
   }
   if (!std::isfinite(model.calibration.log_odds(1)) ||
@@ -104,7 +101,20 @@ Model model_from_document(std::string_view cbor) {
       std::isnan(model.test.score(0))) {
     throw Error("its thresholds are not numbers");
   }
+  if (root.contains("second_stage")) {
+    model.second_stage = std::make_shared<const Model>(to_model(root["second_stage"]));
+  }
   return model;
 }
+
+}  // namespace
+
+std::string model_to_document(const Model& model) {
+  std::string cbor;
+  Value::to_cbor(from_model(model), cbor);
+  return cbor;
+}
+
+Model model_from_document(std::string_view cbor) { return to_model(parse(cbor)); }
 
 }  // namespace telltale

@@ -48,7 +48,9 @@ Model decode_model(std::string_view bytes, std::string_view name) {
                 "copy it again, or train it anew");
   }
   try {
-    return model_from_document(body);
+    Model model = model_from_document(body);
+    model.stored_format = version;
+    return model;
   } catch (const std::exception& failure) {
     throw Error(fmt::format("{}: the model is malformed: {}", name, failure.what()));
   }

@@ -8,7 +8,7 @@
 // A model file is the line "telltale-model VERSION CRC32" and one CBOR map; see docs/models.md.
 namespace telltale {
 
-inline constexpr int kModelFormatVersion = 1;
+inline constexpr int kModelFormatVersion = 2;
 
 std::string encode_model(const Model& model);
 

@@ -48,14 +48,16 @@ Value from_plan(const FeaturePlan& plan) {
           {"step_s", plan.grid.step_s},
           {"window_steps", plan.windowing.steps},
           {"window_hop", plan.windowing.hop},
+          {"sequences", plan.windowing.sequences},
           {"nodes", std::move(nodes)},
           {"outputs", plan.graph.outputs()}};
 }
 
 FeaturePlan to_plan(const Value& value) {
-  FeaturePlan plan{{to_enum<Grid::Kind>(kGrids, value.at("grid")), value.at("step_s")},
-                   {value.at("window_steps"), value.at("window_hop")}};
-  const auto [steps, hop] = plan.windowing;
+  FeaturePlan plan{
+      {to_enum<Grid::Kind>(kGrids, value.at("grid")), value.at("step_s")},
+      {value.at("window_steps"), value.at("window_hop"), value.value("sequences", false)}};
+  const auto [steps, hop, sequences] = plan.windowing;
   if ((plan.grid.kind == Grid::Kind::kTime) != (plan.grid.step_s > 0) || steps > kMaxSteps ||
       hop > steps || (steps > 0 && hop == 0)) {
     throw Error("the window is impossible");

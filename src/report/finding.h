@@ -3,6 +3,7 @@
 #include <string>
 
 #include "explain/finding.h"
+#include "report/json.h"
 
 namespace telltale {
 
@@ -12,5 +13,14 @@ std::string finding_text(const Finding& finding, bool detailed);
 
 std::string window_json(const std::string& run, const Place& window, double log_odds);
 std::string window_text(const std::string& run, const Place& window, double log_odds);
+
+// Their parts, which explanations share.
+Json finding_object(const Finding& finding);
+Json place_json(const Place& place);
+std::string span_text(const Place& place);
+/// File and line, or else the module.
+std::string source_text(const Site& site);
+/// A sentence on what the second stage said; empty if it was not asked.
+std::string confirmation_text(const Finding& finding);
 
 }  // namespace telltale

@@ -101,6 +101,10 @@ Json describe(const Perceptron& form, const Graph& graph) {
   return object;
 }
 
+Json describe(const Lstm& form, const Graph& /*graph*/) {
+  return {{"form", "lstm"}, {"hidden", form.hidden()}, {"parameters", form.parameters().size()}};
+}
+
 }  // namespace
 
 Json form_json(const Form& form, const Graph& graph) {

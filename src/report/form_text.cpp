@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "features/wording.h"
@@ -185,6 +186,15 @@ std::string describe(const Gaussians& form, const Graph& graph) {
              });
 }
 
+std::string strongest_inputs(const std::vector<double>& strengths,
+                             const std::function<std::string(size_t)>& name_of) {
+  const double total = std::accumulate(strengths.begin(), strengths.end(), 0.0);
+  return strongest_features(
+      TextTable({"input", ">share of the weights"}), strengths, [&](size_t i) {
+        return std::vector{name_of(i), fmt::format("{:.1f}%", 100 * strengths[i] / total)};
+      });
+}
+
 /// Inputs are ranked by Garson's measure: the sizes of the weights on all paths to the output.
 std::string describe(const Perceptron& form, const Graph& graph) {
   std::vector<double> strengths(form.feature_count());
@@ -192,14 +202,19 @@ std::string describe(const Perceptron& form, const Graph& graph) {
     for (size_t i = 0; i < strengths.size(); ++i)
       strengths[i] += std::abs(unit.weights[i] * unit.output);
   }
-  const double total = std::accumulate(strengths.begin(), strengths.end(), 0.0);
   return fmt::format("a network of {}, {} and one output\n", counted(strengths.size(), "input"),
                      counted(form.units().size(), "sigmoid unit")) +
-         strongest_features(
-             TextTable({"input", ">share of the weights"}), strengths, [&](size_t i) {
-               return std::vector{scaled_name(graph, i),
-                                  fmt::format("{:.1f}%", 100 * strengths[i] / total)};
-             });
+         strongest_inputs(strengths, [&](size_t i) { return scaled_name(graph, i); });
+}
+
+std::string describe(const Lstm& form, const Graph& graph) {
+  std::vector<double> strengths(form.feature_count());
+  for (size_t i = 0; i < strengths.size(); ++i) {
+    for (const float weight : form.weights().input(i)) strengths[i] += std::abs(weight);
+  }
+  return fmt::format("an LSTM of {} and {}, pooled over time\n", counted(strengths.size(), "input"),
+                     counted(form.hidden(), "hidden unit")) +
+         strongest_inputs(strengths, [&](size_t i) { return step_feature_name(graph, i); });
 }
 
 }  // namespace

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "base/names.h"
 #include "features/wording.h"
 #include "models/model_file.h"
@@ -17,12 +15,6 @@ namespace {
 
 constexpr size_t kEventsForPeople = 12;
 
-std::vector<std::string> events_of(const Model& model) {
-  std::set<std::string> events;
-  for (const Input& input : model.plan.graph.inputs()) events.insert(input.channel);
-  return {events.begin(), events.end()};
-}
-
 std::string trials_text(const std::vector<Trial>& trials) {
   TextTable table({"", "tried", "with", ">log loss", ">balanced accuracy"});
   for (const Trial& trial : trials) {
@@ -33,14 +25,12 @@ std::string trials_text(const std::vector<Trial>& trials) {
   return table.str() + '\n';
 }
 
-}  // namespace
-
-std::string model_json(const Model& model, const std::vector<Trial>& trials) {
+Json model_object(const Model& model) {
   const Provenance& origin = model.provenance;
   const FeaturePlan& plan = model.plan;
   const Traits traits = plan.graph.traits();
   Json object{{"format", "telltale-model"},
-              {"version", kModelFormatVersion},
+              {"version", model.stored_format > 0 ? model.stored_format : kModelFormatVersion},
               {"kind", origin.kind},
               {"for", origin.purpose},
               {"scope", plan.windowing.whole_run() ? "run" : "window"}};
@@ -51,18 +41,26 @@ std::string model_json(const Model& model, const std::vector<Trial>& trials) {
   }
   object.update({{"causal", traits.causal},
                  {"exact", traits.exact},
-                 {"events", events_of(model)},
+                 {"events", model.events()},
                  {"behaviours", names_in(model.behaviours)},
                  {"activities", names_in(model.activities)},
                  {"seed", origin.seed},
                  {"benign_runs", origin.benign_runs},
                  {"malicious_runs", origin.malicious_runs},
-                 {"validated_by", origin.validated_by},
-                 {"validation_accuracy", origin.validation_accuracy}});
+                 {"validated_by", origin.validated_by}});
+  put(object, "validation_accuracy", origin.validation_accuracy);
   for (size_t i = 0; i < plan.graph.outputs().size(); ++i) {
     object["features"].push_back(feature_name(plan.graph, i));
   }
   object["detector"] = form_json(model.detector, plan.graph);
+  if (model.second_stage) object["second_stage"] = model_object(*model.second_stage);
+  return object;
+}
+
+}  // namespace
+
+std::string model_json(const Model& model, const std::vector<Trial>& trials) {
+  Json object = model_object(model);
   for (const Trial& trial : trials) {
     object["trials"].push_back({{"kind", trial.kind},
                                 {"features", trial.features},
@@ -78,7 +76,7 @@ std::string model_text(const Model& model, const std::vector<Trial>& trials) {
   TextTable table({"kind", fmt::format("{}, for {} use", origin.kind, origin.purpose)});
   table.add(
       {"features", fmt::format("{}: {}", model.plan.graph.outputs().size(), origin.features)});
-  table.add({"events", some_of(events_of(model), kEventsForPeople)});
+  table.add({"events", some_of(model.events(), kEventsForPeople)});
   if (!model.behaviours.empty()) {
     table.add({"behaviours", fmt::format("{}", fmt::join(names_in(model.behaviours), ", "))});
   }
@@ -89,12 +87,20 @@ std::string model_text(const Model& model, const std::vector<Trial>& trials) {
     table.add({"alarm",
                fmt::format("when the windows' log-odds add up to {:.1f}", model.test.alarm_level)});
   }
-  table.add({"trained on", fmt::format("{} benign and {} malicious runs, seed {}",
+  const bool benign_only = origin.malicious_runs == 0;
+  table.add({"trained on",
+             benign_only ? fmt::format("the benign data of {} runs, seed {}", origin.benign_runs,
+                                       origin.seed)
+                         : fmt::format("{} benign and {} malicious runs, seed {}",
                                        origin.benign_runs, origin.malicious_runs, origin.seed)});
+  if (benign_only) return table.str();
   table.add({"validation", fmt::format("balanced accuracy {:.3f}, by {}; eval gives a fair figure",
                                        origin.validation_accuracy, origin.validated_by)});
   return (trials.empty() ? "" : trials_text(trials)) + table.str() + "\nThe detector is " +
-         form_text(model.detector, model.plan.graph);
+         form_text(model.detector, model.plan.graph) +
+         (model.second_stage
+              ? "\nThe second stage, on the trace:\n" + model_text(*model.second_stage)
+              : "");
 }
 
 }  // namespace telltale

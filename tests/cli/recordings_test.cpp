@@ -157,7 +157,7 @@ TEST_F(Command, RefusesBadInputClearlyAndNeverCallsItBenign) {
        3, "needs: cache-misses"},
       {"telltale train train.csv -o n --ignore cache-mises", 2, "no column 'cache-mises'"},
       {"head -c 200 m >f; telltale scan -m f good.csv", 2, "cut short or damaged"},
-      {"sed '1s/model 1/model 99/' m >f; telltale scan -m f good.csv", 2, "upgrade"},
+      {"sed '1s/model 2/model 99/' m >f; telltale scan -m f good.csv", 2, "upgrade"},
       {"telltale scan -m good.csv good.csv", 2, "not a Telltale model"},
       {"grep -v malicious train.csv >f; telltale train f -o n", 2, "only one class"},
       {"grep -v benign train.csv >f; telltale eval f", 2, "only one class"},

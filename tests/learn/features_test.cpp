@@ -26,7 +26,7 @@ Channel counts(std::string name, std::vector<double> values) {
 
 std::vector<float> features_of(const FeaturePlan& plan, const Recording& recording) {
   const Frame frame = Framer(plan.graph.inputs(), plan.grid).frame(recording);
-  const Matrix matrix = Extractor(plan).features(frame, plan.windowing.windows(frame.steps));
+  const Features matrix = Extractor(plan).features(frame, plan.windowing.windows(frame.steps));
   return {matrix.row(0).data(), matrix.row(0).data() + matrix.rows() * matrix.columns()};
 }
 

@@ -43,7 +43,7 @@ SignalViews views_of(const Values& values) { return views_of(trace_of({{"r", val
 
 std::vector<float> features_of(const FeaturePlan& plan, const Recording& recording) {
   const Frame frame = Framer(plan.graph.inputs(), plan.grid).frame(recording);
-  const Matrix matrix = Extractor(plan).features(frame, plan.windowing.windows(frame.steps));
+  const Features matrix = Extractor(plan).features(frame, plan.windowing.windows(frame.steps));
   return {matrix.row(0).data(), matrix.row(0).data() + matrix.rows() * matrix.columns()};
 }
 
@@ -124,7 +124,7 @@ TEST(SignalViews, SingleStepsGiveWhatWindowsOfOneDo) {
   const Frame frame = Framer(plan.graph.inputs(), plan.grid).frame(run);
   std::vector<float> one_by_one;
   for (const Window& window : plan.windowing.windows(frame.steps)) {
-    const Matrix row = Extractor(plan).features(frame, {&window, 1});
+    const Features row = Extractor(plan).features(frame, {&window, 1});
     one_by_one.insert(one_by_one.end(), row.row(0).begin(), row.row(0).end());
   }
   EXPECT_EQ(features_of(plan, run), one_by_one);

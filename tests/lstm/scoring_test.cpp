@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "models/form.h"
 #include "models/lstm/masker.h"
 #include "reference.h"
 
@@ -50,7 +51,8 @@ class ArbitraryLstm : public ::testing::Test {
 
 TEST_F(ArbitraryLstm, ScoresOverlappingWindowsEachAfresh) {
   const std::vector<Sequence> windows{{rows_, 0, 70}, {rows_, 5, 20}, {rows_, 10, 120}};
-  const std::vector<float> margins = form_.margins(windows);
+  const std::vector<float> margins =
+      Form(form_).margins(Features(rows_, {{0, 70}, {5, 25}, {10, 130}}));
   for (size_t i = 0; i < windows.size(); ++i) {
     EXPECT_NEAR(margins.at(i), ReferenceLstm(form_).run(windows[i]).margin, 1e-5);
   }

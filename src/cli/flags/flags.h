@@ -25,6 +25,12 @@ inline void add_report_flag(CLI::App& command, Arguments& to) {
       ->type_name("FILE.html");
 }
 
+inline void add_reasons_flag(CLI::App& command, Arguments& to) {
+  command.add_option("--reasons", to.reasons, "How many reasons to give (default 5)")
+      ->check(is_count())
+      ->type_name("N");
+}
+
 void add_reading_flags(CLI::App& command, Arguments& to);
 
 void inspect_flags(CLI::App& command, Arguments& to);
@@ -32,6 +38,7 @@ void train_flags(CLI::App& command, Arguments& to);
 void eval_flags(CLI::App& command, Arguments& to);
 void compare_flags(CLI::App& command, Arguments& to);
 void scan_flags(CLI::App& command, Arguments& to);
+void explain_flags(CLI::App& command, Arguments& to);
 void watch_flags(CLI::App& command, Arguments& to);
 void record_flags(CLI::App& command, Arguments& to);
 

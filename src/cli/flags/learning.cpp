@@ -59,6 +59,16 @@ void add_training_flags(CLI::App& command, Arguments& to) {
       command
           .add_option("--rank", options.ranking, "How --counters chooses:" + choices(rankings()))
           ->type_name("METHOD"),
+      command
+          .add_option("--mode", to.mode,
+                      "Where runs pair counters with a trace: counters, trace, or both "
+                      "(default),\nin which the trace confirms or denies what the counters suspect")
+          ->transform(
+              CLI::IsMember({"counters", "trace", "both"}, CLI::ignore_case).description(""))
+          ->each([&options](const std::string& mode) {
+            options.cascade = !equal_ignoring_case(mode, "counters");
+          })
+          ->type_name("MODE"),
       benign_only,
       command
           .add_option("--false-positive-rate", options.false_positive_rate,
@@ -114,6 +124,11 @@ void add_one_model_flags(CLI::App& command, Arguments& to) {
                   "Choose this many events; by default, use all")
       ->transform(all_or_count())
       ->type_name("N")
+      ->group(kTraining);
+  command
+      .add_option("--trace-kind", to.training.trace_kind,
+                  "The learner of the second stage, if it is another")
+      ->type_name("KIND")
       ->group(kTraining);
   add_training_flags(command, to);
 }

@@ -27,9 +27,7 @@ void add_target_flags(CLI::App& command, Arguments& to) {
 
 void add_judging_flags(CLI::App& command, Arguments& to) {
   add_model_flag(command, to, "The model to judge by; by default the built-in one");
-  command.add_option("--reasons", to.reasons, "How many reasons to give (default 5)")
-      ->check(is_count())
-      ->type_name("N");
+  add_reasons_flag(command, to);
   command.add_option("--record", to.output, "Keep all that was measured, for a replay")
       ->type_name("FILE");
   add_target_flags(command, to);
@@ -85,6 +83,28 @@ void record_flags(CLI::App& command, Arguments& to) {
       .add_flag("--pmu", to.pmu, "The same for this processor's cache-miss events, if it has any")
       ->excludes(named);
   add_target_flags(command, to);
+}
+
+void explain_flags(CLI::App& command, Arguments& to) {
+  command.add_option("FILE", to.files, "Recordings, traces, or a manifest that pairs them")
+      ->required()
+      ->type_name("");
+  add_model_flag(command, to, "The model to explain; by default the built-in one");
+  add_reasons_flag(command, to);
+  command
+      .add_option("--elf", to.elf_files,
+                  "Name the trace's addresses by this program, loaded at ADDRESS")
+      ->type_name("FILE[@ADDRESS]")
+      ->allow_extra_args(false);
+  add_report_flag(command, to);
+  command.add_option("--folded", to.folded, "Also write folded stacks, for a flame graph")
+      ->type_name("FILE");
+  command.add_option("--perfetto", to.perfetto, "Also write a trace that Perfetto opens")
+      ->type_name("FILE.json");
+  command.add_option("--seed", to.training.seed, "Of the perturbations (default 1)")
+      ->type_name("N");
+  command.add_flag("!--keep-outliers", to.drop_outliers, "Fit to all perturbations, odd ones too");
+  add_reading_flags(command, to);
 }
 
 void scan_flags(CLI::App& command, Arguments& to) {

@@ -62,9 +62,10 @@ std::vector<Doubt> run_checks(std::span<const Check> some, const Dataset& datase
   constexpr size_t kMostRunsPerClass = 4'000;
   checks::Exhibit exhibit{dataset, split, training, dataset.sample(kMostRunsPerClass)};
   exhibit.folds = make_folds(exhibit.sample, {.seed = split.seed});
-  exhibit.plan = propose_candidates(exhibit.folds, {.events = training.events}).back().plan;
+  exhibit.plan = propose_candidates(exhibit.folds, {.events = training.events}, false).back().plan;
   exhibit.step_plan =
-      propose_candidates(exhibit.folds, {.window_steps = 1, .events = training.events})[0].plan;
+      propose_candidates(exhibit.folds, {.window_steps = 1, .events = training.events}, false)[0]
+          .plan;
 
   std::vector<checks::Doubts> found(some.size());
   parallel_for(some.size(), [&](size_t i) { found[i] = some[i](exhibit); });

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "evaluate/audit/checks.h"
+#include "features/wording.h"
 #include "learn/held_out.h"
 
 namespace telltale::checks {
@@ -34,7 +35,7 @@ std::vector<RunWindows> describe_runs(const Folds& folds, size_t width, ValuesOf
   std::vector<RunWindows> runs;
   for (const LabelledRun& run : folds.dataset.runs) {
     runs.push_back({Matrix(width, 1), {run.label}, run.has_malicious()});
-    values_of(run.recording, runs.back().features.row(0));
+    values_of(run.recording, runs.back().features.vectors().row(0));
   }
   return runs;
 }
@@ -47,7 +48,7 @@ std::vector<RunWindows> one_window_each(const std::vector<RunWindows>& runs, dou
         chosen.emplace_back(RunWindows{Matrix(run.features.columns()), {}, run.malicious});
     if (run.labels.empty()) continue;
     const auto at = static_cast<size_t>(share * static_cast<double>(run.labels.size()));
-    one.features.append(run.features.row(at));
+    one.features.vectors().append(run.features.row(at));
     one.labels = {run.labels[at]};
   }
   return chosen;
@@ -69,8 +70,9 @@ double separation(const std::vector<RunWindows>& runs, uint32_t feature) {
 std::map<std::string, uint32_t> level_features(const Graph& graph) {
   std::map<std::string, uint32_t> levels;
   for (uint32_t feature = 0; feature < graph.outputs().size(); ++feature) {
-    const std::vector<std::string> read = channels_read(graph, feature);
-    if (read.size() == 1) levels.try_emplace(read[0], feature);
+    const std::vector<std::string> read = feature_channels(graph, feature);
+    if (read.size() == 1 && !is_signal_view(graph.inputs()[0].view))
+      levels.try_emplace(read[0], feature);
   }
   return levels;
 }

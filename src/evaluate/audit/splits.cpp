@@ -155,7 +155,7 @@ Doubts random_rows(const Exhibit& exhibit) {
       if (random.below(rows) >= kMostRows) continue;
       for (RunWindows* fold :
            {&by_group[folds.fold_of[run]], &at_random[random.below(folds.count)]}) {
-        fold->features.append(runs[run].features.row(i));
+        fold->features.vectors().append(runs[run].features.row(i));
         fold->labels.push_back(runs[run].labels[i]);
       }
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -15,10 +16,22 @@ namespace {
 constexpr size_t kMaxBins = Bins::kMissingBin;
 constexpr size_t kRowsForEdges = 32'768;
 
+/// Highway 1.0 misplaces floats that lie very close together, so it gets integers of the same
+/// order.
+void sort_values(std::vector<float>& values) {
+  const auto flip_negative = [](int32_t bits) { return bits ^ (bits >> 31 & INT32_MAX); };
+  std::vector<int32_t> keys(values.size());
+  std::ranges::transform(values, keys.begin(),
+                         [&](float value) { return flip_negative(std::bit_cast<int32_t>(value)); });
+  thread_local const hwy::Sorter sort;
+  sort(keys.data(), keys.size(), hwy::SortAscending());
+  std::ranges::transform(keys, values.begin(),
+                         [&](int32_t key) { return std::bit_cast<float>(flip_negative(key)); });
+}
+
 /// Edges lie midway between neighbouring values, and a value that fills a bin gets its own.
 std::vector<float> edges_of(std::vector<float> values) {
-  thread_local const hwy::Sorter sort;
-  sort(values.data(), values.size(), hwy::SortAscending());
+  sort_values(values);
   size_t distinct_left = !values.empty();
   for (size_t i = 1; i < values.size(); ++i) distinct_left += values[i - 1] < values[i];
 

@@ -93,10 +93,10 @@ class ComparisonPage {
   }
 
   Html costs() const {
-    return row_of("figures", figure("Accuracy against scoring time",
-                                    scatter("ns for a feature vector", &Contender::score_ns)) +
-                                 figure("Accuracy against model size",
-                                        scatter("bytes", &Contender::model_bytes)));
+    return row_of(
+        "figures",
+        figure("Accuracy against scoring time", scatter("ns for a window", &Contender::score_ns)) +
+            figure("Accuracy against model size", scatter("bytes", &Contender::model_bytes)));
   }
 
  private:

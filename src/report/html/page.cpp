@@ -44,6 +44,8 @@ td { padding-top: .2rem } tr:last-child td { border: 0 } .right { text-align: ri
 .remarks li { border-left: 4px solid var(--c2) } .remarks .doubt { border-left-color: var(--c1) }
 svg { display: block; width: 100%; height: auto; font-size: 11px } svg text { fill: var(--soft) }
 svg .grid { stroke: var(--line) } svg polyline { fill: none; stroke-linejoin: round }
+.heat .weight { fill: rgb(var(--bad)) } .heat [class^=s] { fill: rgb(var(--good)) }
+.s0 { opacity: .06 } .s1 { opacity: .18 } .s2 { opacity: .36 } .s3 { opacity: .56 } .s4 { opacity: .78 }
 .legend { display: flex; flex-wrap: wrap; gap: .1rem .9rem; font-size: .82rem }
 .legend .dot { width: .5rem; height: .5rem; border-radius: 50% }
 .legend i { display: inline-block; width: .9rem; height: 3px; margin-right: .35rem;

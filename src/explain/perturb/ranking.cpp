@@ -1,0 +1,139 @@
+#include "explain/perturb/ranking.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace telltale {
+namespace {
+
+constexpr size_t kFewestPerturbations = 128;
+/// A block with less than this share of the heaviest one's weight is within the regression's noise.
+constexpr double kLeastShareOfHeaviest = 0.08;
+constexpr size_t kMostStepsForSignals = 256;
+constexpr int kRandomMaskings = 20;
+
+/// Cuts a stretch into pieces of that size; the last may be shorter.
+void cut(Window steps, size_t size, std::vector<Window>& pieces) {
+  for (size_t begin = steps.begin; begin < steps.end; begin += size) {
+    pieces.push_back({begin, std::min(begin + size, steps.end)});
+  }
+}
+
+size_t piece_size(size_t steps, size_t most_pieces, size_t finest) {
+  return finest * ((steps - 1) / (most_pieces * finest) + 1);
+}
+
+std::vector<std::vector<Mask>> parts_of(const std::vector<Window>& pieces) {
+  std::vector<std::vector<Mask>> parts;
+  parts.reserve(pieces.size());
+  for (const Window& piece : pieces) parts.push_back({{piece}});
+  return parts;
+}
+
+/// The heaviest steps, up to that many, as stretches.
+std::vector<Window> heaviest(std::span<const double> weights, size_t most) {
+  std::vector<size_t> order(weights.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](size_t step) { return -weights[step]; });
+  order.resize(std::min(most, order.size()));
+  std::erase_if(order, [&](size_t step) { return weights[step] <= 0; });
+  std::ranges::sort(order);
+  std::vector<Window> stretches;
+  for (const size_t step : order) {
+    if (stretches.empty() || stretches.back().end != step) stretches.push_back({step});
+    stretches.back().end = step + 1;
+  }
+  return stretches;
+}
+
+}  // namespace
+
+std::vector<double> Ranker::weigh(const std::vector<Part>& parts) {
+  Part masks;
+  const auto evidence_without = [&](std::span<const uint8_t> hidden) {
+    masks.clear();
+    for (size_t i = 0; i < parts.size(); ++i) {
+      if (hidden[i] != 0) masks.insert(masks.end(), parts[i].begin(), parts[i].end());
+    }
+    return masking_.evidence(masks);
+  };
+  const size_t perturbations =
+      std::max(kFewestPerturbations, masking_.samples_per_part * parts.size());
+  return surrogates_
+      .emplace_back(
+          fit_surrogate(parts.size(), perturbations, drop_outliers_, random_, evidence_without))
+      .weights;
+}
+
+std::vector<double> Ranker::weigh_steps() {
+  const size_t steps = masking_.frame.steps;
+  const size_t most_parts = masking_.most_parts;
+  std::vector<double> weights(steps);
+  std::vector<Window> blocks;
+  const size_t block_size = piece_size(steps, most_parts, masking_.finest);
+  cut({0, steps}, block_size, blocks);
+  if (blocks.size() < 2) return weights;
+
+  const std::vector<double> coarse = weigh(parts_of(blocks));
+  const double bar = std::max(1e-6, kLeastShareOfHeaviest * std::ranges::max(coarse));
+  std::vector<size_t> telling;
+  for (size_t i = 0; i < blocks.size(); ++i) {
+    if (coarse[i] >= bar) telling.push_back(i);
+  }
+  if (telling.empty()) return weights;
+
+  const size_t size = piece_size(telling.size() * block_size, most_parts, masking_.finest);
+  std::vector<Window> pieces;
+  for (const size_t block : telling) cut(blocks[block], size, pieces);
+  std::vector<double> fine(pieces.size());
+  if (size < block_size) fine = weigh(parts_of(pieces));
+
+  // A block's weight goes to its pieces as they earned it, or evenly if none did.
+  std::vector<double> earned(blocks.size());
+  for (size_t i = 0; i < pieces.size(); ++i)
+    earned[pieces[i].begin / block_size] += fine[i] = std::max(0.0, fine[i]);
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    const size_t block = pieces[i].begin / block_size;
+    const double share =
+        earned[block] > 0 ? fine[i] / earned[block] / pieces[i].size() : 1.0 / blocks[block].size();
+    std::ranges::fill(std::span(weights).subspan(pieces[i].begin, pieces[i].size()),
+                      coarse[block] * share);
+  }
+  return weights;
+}
+
+std::vector<double> Ranker::weigh_signals(const std::vector<std::vector<uint32_t>>& groups,
+                                          std::span<const double> step_weights) {
+  std::vector<Window> stretches = heaviest(step_weights, kMostStepsForSignals);
+  if (stretches.empty()) stretches = {{0, masking_.frame.steps}};
+  std::vector<Part> parts;
+  for (const std::vector<uint32_t>& features : groups) {
+    Part& part = parts.emplace_back();
+    for (const Window& stretch : stretches) part.push_back({stretch, features});
+  }
+  return weigh(parts);
+}
+
+MaskingTest Ranker::test(std::span<const double> step_weights) {
+  const size_t steps = step_weights.size();
+  const std::vector<Window> stretches = heaviest(step_weights, std::max<size_t>(1, steps / 10));
+  const double whole = masking_.evidence({});
+  // All stretches move together, round the end of the run, so that they never overlap.
+  const auto loss_when_moved = [&](size_t shift) {
+    Part masks;
+    for (const Window& stretch : stretches) {
+      const size_t begin = (stretch.begin + shift) % steps;
+      const size_t end = begin + stretch.size();
+      masks.push_back({{begin, std::min(end, steps)}});
+      if (end > steps) masks.push_back({{0, end - steps}});
+    }
+    return whole - masking_.evidence(masks);
+  };
+  MaskingTest result{.top_ranked = loss_when_moved(0)};
+  for (const Window& stretch : stretches) result.steps += stretch.size();
+  for (int i = 0; i < kRandomMaskings; ++i)
+    result.at_random += loss_when_moved(random_.below(steps)) / kRandomMaskings;
+  return result;
+}
+
+}  // namespace telltale

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "explain/perturb/masking.h"
+#include "explain/perturb/surrogate.h"
+
+namespace telltale {
+
+/// How much of the evidence hiding some steps takes away.
+struct MaskingTest {
+  size_t steps = 0;
+  double top_ranked = 0;
+  double at_random = 0;  ///< As many, in stretches as long, at random places.
+};
+
+/// Ranks a run's steps, and then its signals, by what the model loses without them.
+class Ranker {
+ public:
+  Ranker(Masking& masking, uint64_t seed, bool drop_outliers)
+      : masking_(masking), random_(seed), drop_outliers_(drop_outliers) {}
+
+  /// A weight for each step, none of them negative. First blocks are weighed, and then the steps
+  /// of those that matter.
+  std::vector<double> weigh_steps();
+  /// A weight for each group of features, during the steps that weigh most.
+  std::vector<double> weigh_signals(const std::vector<std::vector<uint32_t>>& groups,
+                                    std::span<const double> step_weights);
+  MaskingTest test(std::span<const double> step_weights);
+
+  /// Every regression so far, in order.
+  const std::vector<Surrogate>& surrogates() const { return surrogates_; }
+
+ private:
+  using Part = std::vector<Mask>;
+
+  std::vector<double> weigh(const std::vector<Part>& parts);
+
+  Masking& masking_;
+  Random random_;
+  bool drop_outliers_;
+  std::vector<Surrogate> surrogates_;
+};
+
+}  // namespace telltale

@@ -88,19 +88,26 @@ Why Attribution::why(bool towards_malice, size_t most_reasons) const {
 }
 
 std::vector<std::string> Attribution::path() const {
-  const auto* ensemble = std::get_if<TreeEnsemble>(&model_.detector.variant());
-  if (ensemble == nullptr || ensemble->trees().size() != 1) return {};
   const Graph& graph = model_.plan.graph;
-  const Tree& tree = ensemble->trees()[0];
   std::vector<std::string> tests;
+  const auto add_test = [&](uint32_t feature, float threshold) {
+    const float x = values_[feature];
+    const std::string name = feature_name(graph, feature);
+    tests.push_back(std::isnan(x) ? name + " is missing"
+                                  : fmt::format("{} {} {:.4g}", name, x > threshold ? ">" : "<=",
+                                                natural_value(graph, feature, threshold)));
+  };
+  const auto* rules = std::get_if<RuleList>(&model_.detector.variant());
+  if (const Rule* rule = rules != nullptr ? rules->rule_for(values_) : nullptr) {
+    for (const Condition& condition : rule->conditions)
+      add_test(condition.feature, condition.threshold);
+  }
+  const auto* ensemble = std::get_if<TreeEnsemble>(&model_.detector.variant());
+  if (ensemble == nullptr || ensemble->trees().size() != 1) return tests;
+  const Tree& tree = ensemble->trees()[0];
   for (const TreeNode* node = tree.data(); !node->is_leaf();
        node = &tree[node->child_for(values_)]) {
-    const float x = values_[node->feature];
-    const std::string name = feature_name(graph, node->feature);
-    tests.push_back(std::isnan(x)
-                        ? name + " is missing"
-                        : fmt::format("{} {} {:.4g}", name, node->goes_right(x) ? ">" : "<=",
-                                      natural_value(graph, node->feature, node->threshold)));
+    add_test(node->feature, node->threshold);
   }
   return tests;
 }

@@ -4,6 +4,7 @@
 
 #include "learn/counters.h"
 #include "learn/dilute.h"
+#include "learn/recipes.h"
 
 namespace telltale {
 namespace {
@@ -24,6 +25,21 @@ void admit(Finalist next, std::vector<Finalist>& finalists) {
     return;
   }
   finalists.push_back(std::move(next));
+}
+
+void add_bare_counts(const TrainOptions& options, Groundwork& ground) {
+  constexpr size_t kMostRuns = 50'000;  // On more, a second extraction costs as much as a fit.
+  const Dataset& dataset = ground.folds.dataset;
+  if (!ground.finalists[0].candidate.plan.windowing.whole_run() || dataset.runs.size() > kMostRuns)
+    return;
+  Graph graph = amounts_recipe(survey_events(dataset, options.events),
+                               {.causal = true, .monotone = true, .exact = true});
+  if (graph.outputs().empty()) return;
+  Finalist bare{.candidate = {"bare counts over the whole run", {{}, {}, std::move(graph)}},
+                .only_if_asked = true};
+  bare.runs = extract_windows(dataset, bare.candidate.plan);
+  hide_channels(bare.runs, bare.candidate.plan.graph, options.not_evidence);
+  ground.finalists.push_back(std::move(bare));
 }
 
 }  // namespace
@@ -60,6 +76,8 @@ Groundwork lay_groundwork(const Dataset& dataset, TrainOptions options, bool seq
     }
     admit(std::move(next), ground.finalists);
   }
+  if (!sequences && !options.benign_only && candidates.size() == 1)
+    add_bare_counts(options, ground);
   return ground;
 }
 

@@ -22,6 +22,7 @@ struct Finalist {
   std::vector<RunWindows> runs;  ///< One for each run of the folds.
   /// How the first kind did on it, if that had to choose between several.
   std::optional<Validation> scouted;
+  bool only_if_asked = false;  ///< It is for a kind that the user names.
 };
 
 /// The choices of training that do not depend on the kind: events, window and features. Kinds
@@ -31,7 +32,8 @@ struct Groundwork {
   size_t benign_runs = 0;
   size_t malicious_runs = 0;
   /// The best candidate for the first kind. If that has windows, the best one of whole runs
-  /// follows: weaker kinds often cannot judge a window, which holds less evidence.
+  /// follows: weaker kinds often cannot judge a window, which holds less evidence. Last may
+  /// come the bare counts, on which a linear kind sometimes does better than on their logarithms.
   std::vector<Finalist> finalists;
   std::vector<Trial> trials;
 };

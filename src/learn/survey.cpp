@@ -76,7 +76,9 @@ std::vector<ChannelSurvey> survey_channels(const Dataset& dataset, bool traces) 
   std::vector<ChannelSurvey> channels;
   for (auto& [name, channel] : by_name) {
     // perf's duration_time repeats the length of each interval, and so the sample rate.
-    if (channel.total == 0 || is_probe(name) || name == "duration_time") continue;
+    // Where only normal behaviour is learned, an event that never occurs is the surest sign.
+    if ((channel.total == 0 && malicious > 0) || is_probe(name) || name == "duration_time")
+      continue;
     if (channel.malicious_runs == malicious && channel.runs - malicious < 0.9 * benign) continue;
     channel.has_user_part |= by_name.contains(name + ":u");
     channels.push_back(channel);

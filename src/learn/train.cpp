@@ -72,7 +72,9 @@ Training train(const Groundwork& ground, const TrainOptions& options) {
     chosen_trial = is_known ? std::ranges::find(trials, features, &Trial::features) - trials.begin()
                             : trials.size() - 1;
   };
-  for (const Finalist& finalist : ground.finalists) enter(finalist, field[0]);
+  for (const Finalist& finalist : ground.finalists) {
+    if (!finalist.only_if_asked || !options.kind.empty()) enter(finalist, field[0]);
+  }
   for (size_t i = 1; i < field.size(); ++i) {
     options.progress("training", field.size() + i, 2 * field.size() + 1);
     enter(*chosen, field[i]);

@@ -179,6 +179,27 @@ TEST_F(Study, BenignOnlyFlagsWhenAndWhyALongRunDeparts) {
   EXPECT_NEAR(finding["where"][0]["end_s"], 1400, 50);
 }
 
+TEST_F(Study, BenignOnlyFlagsAnEventThatNeverOccurred) {
+  std::string rows = "instructions,flushes\n";
+  for (int i = 0; i < 100; ++i) rows += fmt::format("{},0\n", 1000 + i);
+  scratch.write("normal.csv", rows);
+  scratch.write("new.csv", "instructions,flushes\n1050,0\n1050,3\n");
+  const auto found =
+      sh("telltale train normal.csv --benign-only -o m >log; telltale scan -m m new.csv --json")
+          .lines();
+  EXPECT_EQ(found.at(0)["verdict"], "benign");
+  EXPECT_EQ(found.at(1)["verdict"], "malicious");
+}
+
+TEST_F(Study, ARuleListGivesTheRuleThatDecided) {
+  scratch.write("t.csv", table());
+  const auto found =
+      sh("telltale train t.csv --kind part --window 0 -o m >log; telltale scan -m m t.csv --json")
+          .lines();
+  EXPECT_THAT(found.at(0).value("path", found.at(1).value("path", nlohmann::json())).dump(),
+              HasSubstr("misses"));
+}
+
 TEST_F(Study, RecordRepeatsACommandForEachBatchOfEvents) {
   const std::string record =
       "telltale record -o r.tt -e task-clock,page-faults,minor-faults --counters 1 -- ";

@@ -57,8 +57,9 @@ constexpr std::array kChecks{checks::duplicates,    checks::groups,       checks
                              checks::one_channel,   checks::first_sample, checks::run_length,
                              checks::events_present};
 
-std::vector<Doubt> run_checks(std::span<const Check> some, const Dataset& dataset,
-                              const FoldOptions& split, const TrainOptions& training) {
+std::optional<std::vector<Doubt>> run_checks(std::span<const Check> some, const Dataset& dataset,
+                                             const FoldOptions& split,
+                                             const TrainOptions& training) try {
   constexpr size_t kMostRunsPerClass = 4'000;
   checks::Exhibit exhibit{dataset, split, training, dataset.sample(kMostRunsPerClass)};
   exhibit.folds = make_folds(exhibit.sample, {.seed = split.seed});
@@ -72,21 +73,19 @@ std::vector<Doubt> run_checks(std::span<const Check> some, const Dataset& datase
   std::vector<Doubt> doubts;
   for (const checks::Doubts& more : found) doubts.insert(doubts.end(), more.begin(), more.end());
   return doubts;
+} catch (const Error&) {
+  return std::nullopt;  // The evaluation stands, though other folds could not be made.
 }
 
 }  // namespace
 
-std::vector<Doubt> audit(const Dataset& dataset, const FoldOptions& split,
-                         const TrainOptions& training) {
+std::optional<std::vector<Doubt>> audit(const Dataset& dataset, const FoldOptions& split,
+                                        const TrainOptions& training) {
   return run_checks(kChecks, dataset, split, training);
 }
 
 std::optional<std::vector<Doubt>> audit_test_data(const Dataset& dataset, uint64_t seed) {
-  try {
-    return run_checks(std::span(kChecks).subspan(kChecksOfFolds), dataset, {.seed = seed}, {});
-  } catch (const Error&) {
-    return std::nullopt;  // A model can be tested on data that nothing could be learned from.
-  }
+  return run_checks(std::span(kChecks).subspan(kChecksOfFolds), dataset, {.seed = seed}, {});
 }
 
 }  // namespace telltale

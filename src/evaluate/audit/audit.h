@@ -20,11 +20,12 @@ struct Doubt {
 
 /// Looks for the ways in which data lets a detector cheat. The figures come from a small forest,
 /// so they say what the data gives away, whichever kind is then trained on it.
-std::vector<Doubt> audit(const Dataset& dataset, const FoldOptions& split,
-                         const TrainOptions& training);
+/// Empty if the data is too little to learn from.
+std::optional<std::vector<Doubt>> audit(const Dataset& dataset, const FoldOptions& split,
+                                        const TrainOptions& training);
 
 /// For data that a finished model is tested on: only the checks that are not about folds.
-/// Empty if there is too little data to make any.
+
 std::optional<std::vector<Doubt>> audit_test_data(const Dataset& dataset, uint64_t seed);
 
 }  // namespace telltale

@@ -42,6 +42,7 @@ struct Arguments {
   double interval_ms = 100;
   std::vector<std::string> sample_events;
   bool pmu = false;
+  bool registers = false;
   std::string replay;
 
   std::string mode;  ///< Which of a pair to learn from: "counters", "trace" or "both".

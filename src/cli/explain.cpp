@@ -5,9 +5,12 @@
 #include "cli/console.h"
 #include "cli/inputs.h"
 #include "cli/outputs.h"
+#include "cli/session.h"
+#include "cli/subjects.h"
 #include "code/symbols/elf_file.h"
 #include "report/explanation.h"
 #include "report/html/explanation_page.h"
+#include "watch/explain_log.h"
 
 namespace telltale {
 namespace {
@@ -37,6 +40,7 @@ SiteNamer namer_of(const std::vector<std::string>& arguments) {
 }  // namespace
 
 int run_explain(const Arguments& arguments) {
+  require_files_or_target("explain", arguments);
   for (const std::string& path : {arguments.report, arguments.folded, arguments.perfetto})
     check_output(path, arguments);
   const Model model = chosen_model(arguments);
@@ -44,14 +48,18 @@ int run_explain(const Arguments& arguments) {
                                arguments.drop_outliers, namer_of(arguments.elf_files)};
 
   std::optional<Explanation> most_suspicious;
+  const auto show = [&](Explanation explanation) {
+    print_result(arguments.json ? explanation_json(explanation) : explanation_text(explanation));
+    const auto suspicion = [](const Explanation& of) { return std::fmax(-1, of.finding.score); };
+    if (!most_suspicious || suspicion(explanation) > suspicion(*most_suspicious))
+      most_suspicious = std::move(explanation);
+  };
+  if (has_target(arguments))
+    show(explain_log(model, log_target(model, arguments), target_name(arguments), options));
   for (const std::string& path : arguments.files) {
-    for (const Recording& recording : read_input(path, arguments).runs) {
-      Explanation explanation = explain_fully(model, recording, options);
-      print_result(arguments.json ? explanation_json(explanation) : explanation_text(explanation));
-      const auto suspicion = [](const Explanation& of) { return std::fmax(-1, of.finding.score); };
-      if (!most_suspicious || suspicion(explanation) > suspicion(*most_suspicious))
-        most_suspicious = std::move(explanation);
-    }
+    const Reading reading = read_input(path, arguments);
+    for (const auto& [name, run, log] : subjects_of(reading, path))
+      show(log ? explain_log(model, log, name, options) : explain_fully(model, *run, options));
   }
 
   if (!arguments.report.empty()) write_output(arguments.report, explanation_page(*most_suspicious));

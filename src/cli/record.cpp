@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/error.h"
 #include "cli/batches.h"
 #include "cli/console.h"
 #include "cli/session.h"
@@ -12,11 +13,19 @@ namespace telltale {
 int run_record(const Arguments& arguments) {
   // A recording has no second stage to fall back on, so it samples faster than a watcher.
   constexpr double kRecordingHz = 1000;
-  SensorOptions options{.sample_hz = kRecordingHz,
+  SensorOptions options{.sample_hz = arguments.registers ? live::kCloseLookHz : kRecordingHz,
                         .events = arguments.events,
                         .interval_s = arguments.interval_ms / 1e3,
-                        .sample_events = arguments.sample_events};
+                        .sample_events = arguments.sample_events,
+                        .registers = arguments.registers};
   if (arguments.pmu) options.sample_events = cache_miss_events();
+  const bool in_batches = arguments.batch_size > 0 && arguments.batch_size < options.events.size();
+  if (arguments.registers &&
+      (in_batches || arguments.sample_hz.value_or(options.sample_hz) < live::kLeastTraceHz)) {
+    throw Error(fmt::format("--registers needs one run with {:g} samples a second or more",
+                            live::kLeastTraceHz),
+                "leave out -F and --counters");
+  }
 
   size_t samples = 0;
   size_t intervals = 0;
@@ -29,7 +38,7 @@ int run_record(const Arguments& arguments) {
     if (const auto* end = std::get_if<live::End>(&event)) duration_s = live::seconds(end->time_ns);
   };
   std::optional<int> status;
-  if (arguments.batch_size > 0 && arguments.batch_size < options.events.size()) {
+  if (in_batches) {
     status = record_in_batches(arguments, options, tally);
   } else {
     Session session(arguments, options);

@@ -6,9 +6,9 @@
 #include "cli/console.h"
 #include "cli/inputs.h"
 #include "cli/session.h"
+#include "cli/subjects.h"
 #include "explain/places.h"
 #include "report/finding.h"
-#include "watch/sensing.h"
 #include "watch/watcher.h"
 
 namespace telltale {
@@ -23,19 +23,9 @@ class Scan {
   void scan_file(const std::string& path) {
     try {
       const Reading reading = read_input(path, arguments_);
-      const bool is_own = reading.format == "telltale";
-      alone_ = arguments_.files.size() == 1 && (reading.runs.size() == 1 || is_own);
-      const live::Log* replayed = nullptr;
-      for (const Recording& recording : reading.runs) {
-        const auto& log = recording.columns().live_log;
-        if (!log) {
-          scan_run(recording);
-        } else if (std::exchange(replayed, log.get()) != log.get()) {
-          const std::string& run = recording.run();
-          scan_log(log, is_own ? path
-                               : run.substr(0, run.ends_with("#1") ? run.size() - 2 : run.size()));
-        }
-      }
+      const std::vector<Judged> subjects = subjects_of(reading, path);
+      alone_ = arguments_.files.size() == 1 && subjects.size() == 1;
+      for (const auto& [name, run, log] : subjects) log ? scan_log(log, name) : scan_run(*run);
     } catch (const Error& error) {
       print_error(error);
       failed_ = true;
@@ -47,10 +37,7 @@ class Scan {
     if (pace_of(model_) == live::Pace::kSampleGroups) {
       return show(watch_target(model_, arguments_, watch_options(run)));
     }
-    Session session(arguments_, sensor_options_for(model_));
-    const auto log = std::make_shared<live::Log>(live::Log{run, session.header()});
-    session.run([&](const live::Event& event) { log->events.push_back(event); });
-    scan_log(log, run);
+    scan_log(log_target(model_, arguments_), run);
   }
 
   int finish() const {
@@ -123,12 +110,7 @@ class Scan {
 }  // namespace
 
 int run_scan(const Arguments& arguments) {
-  if (has_target(arguments) == !arguments.files.empty()) {
-    throw Error("scan takes either files or something to measure",
-                "for example: telltale scan -- make");
-  }
-  if (!arguments.files.empty() && !arguments.output.empty())
-    throw Error("--record needs something to measure");
+  require_files_or_target("scan", arguments);
   const Model model = chosen_model(arguments);
   Scan scan(model, arguments);
   if (has_target(arguments)) scan.scan_target();

@@ -52,7 +52,23 @@ SensorOptions with_flags(SensorOptions options, const Arguments& arguments) {
   return options;
 }
 
+WatchOptions steering(Session& session, WatchOptions options) {
+  options.on_suspicion = [&session](int32_t pid, bool suspicious) {
+    session.second_stage().suspect(pid, suspicious);
+  };
+  return options;
+}
+
 }  // namespace
+
+void require_files_or_target(const std::string& verb, const Arguments& arguments) {
+  if (has_target(arguments) == !arguments.files.empty()) {
+    throw Error(verb + " takes either files or something to measure",
+                fmt::format("for example: telltale {} -- make", verb));
+  }
+  if (!arguments.files.empty() && !arguments.output.empty())
+    throw Error("--record needs something to measure");
+}
 
 bool has_target(const Arguments& arguments) { return count_targets(arguments) > 0; }
 
@@ -85,6 +101,7 @@ void Session::run(const std::function<void(const live::Event&)>& consume) {
     for (const auto& [pid, sight] : source_.hardly_seen()) {
       second_stage_.note_hardly_seen(pid, sight == Visibility::Sight::kPoor);
     }
+    for (const pid_t pid : source_.starved()) second_stage_.note_starved(pid);
 
     const double now_s = live::seconds(source_.end().time_ns);
     if (give_up_s == HUGE_VAL && (stop_signal != 0 || now_s >= duration_s_)) {
@@ -103,12 +120,24 @@ Finding watch_target(const Model& model, const Arguments& arguments, WatchOption
   require_windows(model);
   Session session(arguments, sensor_options_for(model));
   options.run = target_name(arguments);
-  options.on_suspicion = [&](int32_t pid, bool suspicious) {
-    session.second_stage().suspect(pid, suspicious);
-  };
-  Watcher watcher(model, session.header(), std::move(options));
+  Watcher watcher(model, session.header(), steering(session, std::move(options)));
   session.run([&](const live::Event& event) { watcher.add(event); });
   return watcher.finish();
+}
+
+std::shared_ptr<const live::Log> log_target(const Model& model, const Arguments& arguments) {
+  Session session(arguments, sensor_options_for(model));
+  auto log = std::make_shared<live::Log>(live::Log{target_name(arguments), session.header()});
+  std::optional<Watcher> watcher;
+  if (!model.plan.windowing.whole_run() &&
+      (model.second_stage || pace_of(model) == live::Pace::kSampleGroups)) {
+    watcher.emplace(model, session.header(), steering(session, {}));
+  }
+  session.run([&](const live::Event& event) {
+    log->events.push_back(event);
+    if (watcher) watcher->add(event);
+  });
+  return log;
 }
 
 }  // namespace telltale

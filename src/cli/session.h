@@ -36,6 +36,12 @@ class Session {
 /// Watches the target of the command line with both stages, and returns the verdict on all of it.
 Finding watch_target(const Model& model, const Arguments& arguments, WatchOptions options);
 
+/// Measures the target as a model needs, close looks included, and keeps all that was seen.
+std::shared_ptr<const live::Log> log_target(const Model& model, const Arguments& arguments);
+
+/// Throws unless the command line names either files or a target.
+void require_files_or_target(const std::string& verb, const Arguments& arguments);
+
 bool has_target(const Arguments& arguments);
 
 /// What to call the run. Of a command, only the program: its arguments may hold secrets.

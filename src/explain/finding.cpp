@@ -1,5 +1,6 @@
 #include "explain/finding.h"
 
+#include "explain/discretion.h"
 #include "explain/places.h"
 #include "explain/reasons.h"
 #include "recording/pairing.h"
@@ -62,6 +63,8 @@ Finding explain(const Model& model, const Recording& recording, const Judgement&
   const Grounds grounds = grounds_of(model, recording, judgement);
   const Attribution attribution = attribution_of(grounds);
   finding.why = attribution.why(malicious, most_reasons);
+  if (recording.columns().live_log && grounds.recording.trace() != nullptr)
+    withhold_values(*finding.why);
   if (!malicious) return finding;
   add_places(grounds, attribution, finding);
   for (size_t i = 1; i < judgement.reviews.size(); ++i) {

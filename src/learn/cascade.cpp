@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "models/judge.h"
+#include "recording/live.h"
 #include "recording/pairing.h"
 
 namespace telltale {
@@ -40,8 +41,10 @@ class Stretches {
     for (const Episode& incident :
          incidents.first(std::min(incidents.size(), kMostIncidentsOfRun))) {
       const Window steps = judgement.steps_of(incident);
-      const std::optional<Recording> trace = trace_during(run.recording, judgement.frame, steps);
+      std::optional<Recording> trace = trace_during(run.recording, judgement.frame, steps);
       if (!trace) continue;
+      if (run.recording.columns().live_log)  // A watcher waits for no more than this.
+        trace = trace->slice(0, std::min(trace->row_count(), live::kSamplesInReview));
       add(run, *trace, label_of(run, judgement.frame, steps));
       lengths_.push_back(trace->row_count());
     }
@@ -88,7 +91,8 @@ Dataset traces_of(const Dataset& dataset) {
       traces.runs.push_back(trace_of(run, run.recording.pairing()->trace, run.label));
     } else {
       throw Error(fmt::format("the run '{}' has no trace", run.recording.run()),
-                  "give each run's trace in the manifest's 'trace' column, or use --mode counters");
+                  "give each run's trace in the manifest's 'trace' column, record with "
+                  "--registers, or use --mode counters");
     }
   }
   return traces;

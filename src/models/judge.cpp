@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/statistics.h"
+#include "models/review_rule.h"
 #include "models/votes.h"
 #include "recording/pairing.h"
 
@@ -75,14 +76,13 @@ Judgement Judge::operator()(const Recording& recording) {
   return judgement;
 }
 
-/// Blind is never clean, so an incident stands unless its trace is judged benign.
 void Judge::review(const Recording& recording, Judgement& judgement) {
   double highest = 0;
   for (const Episode& incident : std::exchange(judgement.incidents, {})) {
     const auto trace = trace_during(recording, judgement.frame, judgement.steps_of(incident));
     Judgement second = trace ? (*second_stage_)(*trace) : Judgement();
-    highest = std::max(highest, std::fmin(judgement.score, second.score));
-    if (second.verdict != Verdict::kBenign) {
+    highest = std::max(highest, cascade_score(judgement.score, second));
+    if (!denies(second)) {
       judgement.incidents.push_back(incident);
     } else if (!model_.plan.windowing.whole_run()) {
       for (size_t i = incident.first; i <= incident.last; ++i) {
@@ -93,9 +93,8 @@ void Judge::review(const Recording& recording, Judgement& judgement) {
     if (second.verdict != Verdict::kUnknown)
       judgement.reviews.push_back({incident, *trace, std::move(second)});
   }
-  std::ranges::stable_partition(judgement.reviews, [](const Review& one) {
-    return one.judgement.verdict == Verdict::kMalicious;
-  });
+  std::ranges::stable_partition(judgement.reviews,
+                                [](const Review& one) { return confirms(one.judgement); });
   judgement.score = highest;
   if (!judgement.incidents.empty()) return;
   judgement.verdict = Verdict::kBenign;

@@ -16,6 +16,12 @@ namespace telltale::live {
 /// Each sample stalls the watched program, by some 30 microseconds in a virtual machine. The rate
 /// is no round number, so that it keeps in step with no program's own timer.
 inline constexpr double kUsualSampleHz = 107;
+/// The rate of a close look. How far a register moves between two samples depends on it.
+inline constexpr double kCloseLookHz = 10'000;
+/// Registers are kept only from samples at least this dense: sparser ones make no trace.
+inline constexpr double kLeastTraceHz = 1000;
+/// The samples by which a watcher confirms or denies an alarm.
+inline constexpr size_t kSamplesInReview = 2048;
 /// Timer samples in a row. Stored models depend on it.
 inline constexpr size_t kSamplesInGroup = 8;
 
@@ -30,6 +36,8 @@ struct Header {
   std::vector<EventName> events;           ///< What `Counts::values` holds.
   double sample_hz = 0;
   bool sees_kernel = false;
+  std::vector<std::string> registers;  ///< What `Tick::registers` holds.
+  int64_t monotonic_start_ns = 0;      ///< Time 0 on the host's clock, to set beside its logs.
 };
 
 /// A sampled address, and what the code round it does.
@@ -80,6 +88,13 @@ struct Tick {
   std::vector<double> counts;
   SocketCall call;
   std::shared_ptr<const Code> caller;  ///< Of the wrapper that makes a request, if known.
+  std::vector<uint64_t> registers;     ///< Empty unless the tick is part of a trace.
+};
+
+/// A tick with the process that it came from.
+struct OwnedTick {
+  Tick tick;
+  std::shared_ptr<const Thread> process;
 };
 
 struct Exit {
@@ -87,7 +102,7 @@ struct Exit {
   int32_t pid = 0;
 };
 
-/// Counts of the whole target, over the interval that ends now.
+/// Counts of the whole target, over the interval that ends now. Without events, it tells the time.
 struct Counts {
   int64_t time_ns = 0;
   std::vector<double> values;

@@ -6,6 +6,9 @@
 #include <map>
 #include <unordered_map>
 
+#include "recording/live_trace.h"
+#include "recording/pairing.h"
+
 namespace telltale::live {
 namespace {
 
@@ -27,28 +30,30 @@ std::vector<double> code_values(const Header& header, std::span<const Tick> tick
   return values;
 }
 
-std::vector<Columns> columns_by_process(const Log& log) {
-  struct Open {
-    size_t index;
-    Grouper grouper;
-  };
-  std::unordered_map<int32_t, Open> open;
-  std::vector<std::vector<Row>> rows;
+Recording run_of(const std::shared_ptr<const Log>& log, Columns columns, const std::string& name) {
+  columns.cut_short = log->cut_short;
+  columns.live_log = log;
+  return {name, std::move(columns)};
+}
+
+/// `origin_s` is the time in the log at which the run starts.
+void pair(Recording& run, Tracer tracer, double origin_s) {
+  if (tracer.cycles() == 0) return;
+  run.set_pairing(std::make_shared<const Pairing>(
+      Pairing{std::move(tracer).finish(run.run()), Join::kTime, 0 - origin_s}));
+}
+
+Tracer tracer_of_target(const Log& log) {
+  Tracer tracer(log.header, Tracer::Sites::kNamed);
+  std::unordered_map<int32_t, const Thread*> processes;
   for (const Event& event : log.events) {
     if (const auto* process = std::get_if<Process>(&event)) {
-      open.insert_or_assign(process->identity.pid, Open{rows.size(), Grouper(log.header)});
-      rows.emplace_back();
+      processes[process->identity.pid] = &process->identity;
     } else if (const auto* tick = std::get_if<Tick>(&event)) {
-      Open& of = open.at(tick->pid);
-      if (auto row = of.grouper.add(*tick)) rows[of.index].push_back(std::move(*row));
+      tracer.add(*tick, *processes.at(tick->pid));
     }
   }
-  std::vector<Columns> all;
-  for (const std::vector<Row>& some : rows) {
-    if (!some.empty()) all.push_back(columns_of(log.header, Pace::kSampleGroups, some));
-  }
-  if (all.empty()) all.push_back(columns_of(log.header, Pace::kSampleGroups, {}));
-  return all;
+  return tracer;
 }
 
 /// The ticks as samples that only say where.
@@ -170,20 +175,55 @@ void refill(Columns& columns, std::span<const Row> rows) {
   for (const Row& row : rows) columns.end_s.push_back(row.end_s - rows[0].start_s);
 }
 
+std::vector<ProcessRows> rows_by_process(const Log& log) {
+  struct Open {
+    size_t index;
+    Grouper grouper;
+  };
+  std::unordered_map<int32_t, Open> open;
+  std::vector<ProcessRows> all;
+  for (const Event& event : log.events) {
+    if (const auto* process = std::get_if<Process>(&event)) {
+      open.insert_or_assign(process->identity.pid, Open{all.size(), Grouper(log.header)});
+      all.push_back({process->identity});
+    } else if (const auto* tick = std::get_if<Tick>(&event)) {
+      Open& of = open.at(tick->pid);
+      ProcessRows& own = all[of.index];
+      own.ticks.push_back(tick);
+      if (auto row = of.grouper.add(*tick)) {
+        own.rows.push_back(std::move(*row));
+        own.tick_edges.push_back(own.ticks.size());
+      }
+    }
+  }
+  std::erase_if(all, [](const ProcessRows& process) { return process.rows.empty(); });
+  return all;
+}
+
+Recording recording_of(const std::shared_ptr<const Log>& log, const ProcessRows& process,
+                       const std::string& name) {
+  Recording run = run_of(log, columns_of(log->header, Pace::kSampleGroups, process.rows), name);
+  if (log->header.registers.empty() || process.rows.empty()) return run;
+  Tracer tracer(log->header, Tracer::Sites::kNamed);
+  for (const Tick* tick : process.ticks) tracer.add(*tick, process.identity);
+  pair(run, std::move(tracer), process.rows[0].start_s);
+  return run;
+}
+
 std::vector<Recording> recordings_of(const std::shared_ptr<const Log>& log, Pace pace,
                                      const std::string& name) {
-  std::vector<Columns> all;
-  if (pace == Pace::kSampleGroups) {
-    all = columns_by_process(*log);
-  } else {
-    all.push_back(columns_by_interval(*log));
+  if (pace == Pace::kIntervals) {
+    Recording run = run_of(log, columns_by_interval(*log), name);
+    pair(run, tracer_of_target(*log), 0);
+    return {run};
   }
+  std::vector<ProcessRows> all = rows_by_process(*log);
+  if (all.empty()) all.emplace_back();
   std::vector<Recording> runs;
-  for (Columns& columns : all) {
-    columns.cut_short = log->cut_short;
-    columns.live_log = log;
-    runs.emplace_back(all.size() == 1 ? name : fmt::format("{}#{}", name, runs.size() + 1),
-                      std::move(columns));
+  runs.reserve(all.size());
+  for (const ProcessRows& process : all) {
+    runs.push_back(recording_of(
+        log, process, all.size() == 1 ? name : fmt::format("{}#{}", name, runs.size() + 1)));
   }
   return runs;
 }

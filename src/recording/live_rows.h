@@ -59,8 +59,23 @@ Columns columns_of(const Header& header, Pace pace, std::span<const Row> rows);
 /// Puts other rows into columns that `columns_of` made.
 void refill(Columns& columns, std::span<const Row> rows);
 
+/// One process's part of a log, which must outlive it.
+struct ProcessRows {
+  Thread identity;
+  std::vector<Row> rows;
+  std::vector<const Tick*> ticks;
+  std::vector<size_t> tick_edges{0};  ///< Row i has the ticks from edge i up to edge i + 1.
+};
+
+/// Of the processes that filled a row.
+std::vector<ProcessRows> rows_by_process(const Log& log);
+/// Its times count from the start of its first row.
+Recording recording_of(const std::shared_ptr<const Log>& log, const ProcessRows& process,
+                       const std::string& name);
+
 /// By intervals, one run. By sample groups, a run for each process that filled a row, named
-/// `name#N` if there are several; if none did, one run without rows.
+/// `name#N` if there are several; if none did, one run without rows. A run whose ticks have
+/// registers is paired with the trace of them.
 std::vector<Recording> recordings_of(const std::shared_ptr<const Log>& log, Pace pace,
                                      const std::string& name);
 

@@ -49,7 +49,12 @@ LiveSource::LiveSource(const Target& target, const SensorOptions& options)
               names_of(sensor_.sample_events()),
               names_of(sensor_.events()),
               sensor_.sample_hz(),
-              sensor_.sees_kernel()} {}
+              sensor_.sees_kernel(),
+              {},
+              sensor_.start_ns()},
+      traces_throughout_(options.sample_hz >= live::kLeastTraceHz) {
+  if (options.registers) header_.registers.assign(register_names().begin(), register_names().end());
+}
 
 LiveSource::~LiveSource() = default;
 
@@ -71,6 +76,7 @@ bool LiveSource::poll(std::chrono::milliseconds wait, std::vector<live::Event>& 
   }
   forget_the_dead(events);
   check_visibility(events);
+  tell_time(events);
   return goes_on;
 }
 
@@ -78,6 +84,7 @@ void LiveSource::take(const TimerSample& sample, std::vector<live::Event>& event
   const int64_t time_ns = since_start(sample.time_ns);
   Process& process = processes_[sample.pid];
   process.visibility.add_sample(sample.period_ns);
+  process.starvation.add_sample();
   if (!std::exchange(process.introduced, true)) {
     ProcessInfo info = describe_process(sample.pid);
     events.emplace_back(live::Process{
@@ -93,6 +100,8 @@ void LiveSource::take(const TimerSample& sample, std::vector<live::Event>& event
       .period_ns = sample.period_ns,
       .in_kernel = sample.in_kernel,
       .counts = {sample.counts.begin(), sample.counts.begin() + header_.sample_events.size()}};
+  if (!header_.registers.empty() && (sample.dense || traces_throughout_))
+    tick.registers = sample.registers;
   add_code(sample, process.descriptors, tick);
   events.emplace_back(std::move(tick));
 }
@@ -161,12 +170,14 @@ void LiveSource::forget(pid_t pid, int64_t time_ns, std::vector<live::Event>& ev
 
 void LiveSource::check_visibility(std::vector<live::Event>& events) {
   constexpr int64_t kCheckEveryNs = 35'000'000;
-  if (header_.sees_kernel || header_.sample_hz == 0) return;
+  if (header_.sample_hz == 0) return;
   const int64_t now_ns = end().time_ns;
   if (now_ns - visibility_checked_ns_ < kCheckEveryNs * std::ssize(processes_) / 16 + kCheckEveryNs)
     return;
   visibility_checked_ns_ = now_ns;
   for (auto& [pid, process] : processes_) {
+    if (process.starvation.check(pid, now_ns)) starved_.push_back(pid);
+    if (header_.sees_kernel) continue;
     const Visibility::Sight sight = process.visibility.check(pid);
     if (sight != Visibility::Sight::kClear) hardly_seen_.emplace_back(pid, sight);
     if (sight != Visibility::Sight::kNone) continue;
@@ -176,6 +187,14 @@ void LiveSource::check_visibility(std::vector<live::Event>& events) {
                                   process.name, pid),
                       "sample kernel mode too: run as root, or with CAP_PERFMON"});
   }
+}
+
+/// An alarm that waits for a trace must be told even if its process has gone to sleep.
+void LiveSource::tell_time(std::vector<live::Event>& events) {
+  constexpr int64_t kTellEveryNs = 250'000'000;
+  if (header_.registers.empty() || !header_.events.empty() || traces_throughout_) return;
+  if (const int64_t now_ns = end().time_ns; now_ns - time_told_ns_ >= kTellEveryNs)
+    events.emplace_back(live::Counts{time_told_ns_ = now_ns});
 }
 
 std::vector<std::pair<pid_t, Visibility::Sight>> LiveSource::hardly_seen() {

@@ -4,12 +4,14 @@
 #include <memory>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "recording/live.h"
 #include "sensors/sensor.h"
 #include "watch/codes.h"
 #include "watch/descriptors.h"
+#include "watch/starvation.h"
 #include "watch/visibility.h"
 
 namespace telltale {
@@ -19,6 +21,7 @@ class CodeMap;
 /// A sensor whose addresses are turned into code while the processes still have it mapped.
 class LiveSource {
  public:
+  /// Ticks keep their registers only if the options ask, and only where they are dense.
   LiveSource(const Target& target, const SensorOptions& options);
   ~LiveSource();
 
@@ -32,6 +35,8 @@ class LiveSource {
   /// The busy processes that gave few samples for their processor time since the last call, as
   /// those in system calls do when only user mode is sampled.
   std::vector<std::pair<pid_t, Visibility::Sight>> hardly_seen();
+  /// Those found since the last call to be often scheduled, and yet hardly sampled.
+  std::vector<pid_t> starved() { return std::exchange(starved_, {}); }
 
  private:
   struct Process {
@@ -39,6 +44,7 @@ class LiveSource {
     std::string executable;
     bool introduced = false;  ///< Most never get a sample, and are never mentioned.
     Visibility visibility;
+    Starvation starvation;
     Descriptors descriptors;
   };
 
@@ -52,6 +58,7 @@ class LiveSource {
   void add_code(const TimerSample& sample, Descriptors& descriptors, live::Tick& tick);
   void forget(pid_t pid, int64_t time_ns, std::vector<live::Event>& events);
   void check_visibility(std::vector<live::Event>& events);
+  void tell_time(std::vector<live::Event>& events);
   void forget_the_dead(std::vector<live::Event>& events);
   int64_t since_start(int64_t time_ns) const;
 
@@ -63,7 +70,10 @@ class LiveSource {
   std::vector<Observation> observations_;
   std::vector<pid_t> presumed_dead_;
   std::vector<std::pair<pid_t, Visibility::Sight>> hardly_seen_;
+  std::vector<pid_t> starved_;
   int64_t visibility_checked_ns_ = 0;
+  int64_t time_told_ns_ = 0;
+  bool traces_throughout_;
   bool exits_may_be_lost_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/statistics.h"
+#include "recording/live_trace.h"
 
 namespace telltale {
 
@@ -30,6 +31,12 @@ double RowJudge::suspicion(const live::Tick& tick, const live::Row& row) {
   else
     std::ranges::copy(tick.code->mix, alone.values.begin());
   return std::fmax(0, sigmoid((*this)(std::span(&alone, 1)).log_odds[0]));
+}
+
+Judgement RowJudge::review(std::span<const live::OwnedTick> ticks) const {
+  live::Tracer tracer(header_, live::Tracer::Sites::kLeftOut);
+  for (const live::OwnedTick& owned : ticks) tracer.add(owned.tick, *owned.process);
+  return Judge(*model_.second_stage)(std::move(tracer).finish(""));
 }
 
 std::optional<Blindness> RowJudge::lack() const {

@@ -22,6 +22,8 @@ class RowJudge {
   Judgement operator()(std::span<const live::Row> rows);
   /// The score of a window like `row`, had all its samples been this one.
   double suspicion(const live::Tick& tick, const live::Row& row);
+  /// What the model's second stage makes of the trace of these ticks.
+  Judgement review(std::span<const live::OwnedTick> ticks) const;
   /// What the model needs and the header does not offer.
   std::optional<Blindness> lack() const;
 

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "recording/live.h"
+
 namespace telltale {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr double kDenseHz = 10'000;
 /// Most of these fall in the kernel and are dropped.
 constexpr double kHardlySeenHz = 40'000;
 /// Waking costs more than the samples do, so the watcher sleeps for most of the 100 ms in which an
@@ -18,6 +19,7 @@ constexpr auto kOrdinaryWait = 90ms;
 constexpr auto kFirstWait = 40ms;
 constexpr auto kDenseWait = 4ms;
 constexpr double kGlanceS = 0.08;
+constexpr double kLookAtStarvedS = 1;
 constexpr double kLongestLookS = 2;
 constexpr double kShareOfTime = 0.01;
 constexpr size_t kMostAtOnce = 8;
@@ -29,7 +31,13 @@ void SecondStage::suspect(int32_t pid, bool suspicious) { suspects_[pid].suspici
 void SecondStage::note_hardly_seen(int32_t pid, bool needs_look) {
   Suspect& suspect = suspects_[pid];
   suspect.hardly_seen = true;
-  if (needs_look) suspect.glance_left_s = kGlanceS;
+  if (needs_look) suspect.glance_left_s = std::max(suspect.glance_left_s, kGlanceS);
+}
+
+void SecondStage::note_starved(int32_t pid) {
+  Suspect& suspect = suspects_[pid];
+  suspect.hardly_seen = true;
+  suspect.glance_left_s = kLookAtStarvedS;
 }
 
 std::chrono::milliseconds SecondStage::steer() {
@@ -47,7 +55,8 @@ std::chrono::milliseconds SecondStage::steer() {
       --looks;
     } else if (!suspect.looking && wanted && suspect.spent_s < kLongestLookS / 2 &&
                looks < kMostAtOnce) {
-      suspect.looking = sensor_.look_closely(pid, suspect.hardly_seen ? kHardlySeenHz : kDenseHz);
+      suspect.looking =
+          sensor_.look_closely(pid, suspect.hardly_seen ? kHardlySeenHz : live::kCloseLookHz);
       looks += suspect.looking;
       if (!suspect.looking) suspect.spent_s = kLongestLookS;  // Do not try again at once.
     }
@@ -56,7 +65,12 @@ std::chrono::milliseconds SecondStage::steer() {
     return !entry.second.looking && !entry.second.suspicious && entry.second.spent_s == 0;
   });
   if (std::exchange(is_first_, false)) return kFirstWait;
-  return looks > 0 ? kDenseWait : kOrdinaryWait;
+  // A long look at a process that hardly runs is no reason to wake often.
+  const bool is_urgent = std::ranges::any_of(suspects_, [](const auto& entry) {
+    const Suspect& suspect = entry.second;
+    return suspect.looking && (suspect.suspicious || suspect.glance_left_s <= kGlanceS);
+  });
+  return is_urgent ? kDenseWait : kOrdinaryWait;
 }
 
 }  // namespace telltale

@@ -20,6 +20,8 @@ class SecondStage {
   void suspect(int32_t pid, bool suspicious);
   /// Such a process needs denser looks, and may need one before it can be suspected at all.
   void note_hardly_seen(int32_t pid, bool needs_look);
+  /// Such a process is looked at for long, which costs little as it hardly runs.
+  void note_starved(int32_t pid);
   /// Starts and ends looks. Returns how long to wait for the next samples.
   std::chrono::milliseconds steer();
 

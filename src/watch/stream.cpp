@@ -28,6 +28,8 @@ Stream::Update Stream::add(RowJudge& judge, live::Row row, const std::vector<Own
   if (unfiled_.size() == windowing.steps) unfiled_.pop_front();
   rows_.push_back(std::move(row));
   unfiled_.push_back(ticks);
+  if (model.second_stage) review_.add(ticks);
+  if (!case_) review_.forget_before(rows_.front().start_s);
   if (++rows_seen_ % windowing.hop != 0) return {};
 
   const Judgement window = judge(rows_);
@@ -42,12 +44,39 @@ Stream::Update Stream::add(RowJudge& judge, live::Row row, const std::vector<Own
   peak_ = std::max(peak_, episode.peak);
   if (log_odds >= 0 || (episode.alarm && !case_)) gather(model, window);
   if (case_ && episode.last == rows_seen_) case_->end_s = rows_.back().end_s;
-  if (episode.alarm == rows_seen_) {
-    case_->alarm_s = rows_.back().end_s;
+  if (episode.alarm == rows_seen_) case_->alarm_s = rows_.back().end_s;
+  if (episode.alarm) settle(judge, episode, rows_.back().end_s, ended.has_value(), reasons, update);
+  if (ended && case_) {
+    case_.reset();
+    review_ = {};
+  }
+  return update;
+}
+
+/// Tells of an episode that has raised an alarm, once any second stage lets it stand.
+void Stream::settle(RowJudge& judge, const Episode& episode, double now_s, bool has_ended,
+                    size_t reasons, Update& update) {
+  const bool is_reviewed = judge.model().second_stage != nullptr;
+  if (is_reviewed)
+    review_.consider(judge, {case_->alarm_s, case_->end_s}, now_s, has_ended, reasons);
+  const bool stands = !is_reviewed || review_.stands();
+  if (stands && !std::exchange(case_->is_told, true)) {
+    case_->alarm_s = now_s;
     update.alarm = incident(judge, episode, reasons);
   }
-  if (ended && ended->alarm) update.incident = incident(judge, episode, reasons);
-  if (ended) case_.reset();
+  if (has_ended) (stands ? update.incident : update.denial) = incident(judge, episode, reasons);
+}
+
+Stream::Update Stream::wait(RowJudge& judge, double now_s, size_t reasons) {
+  Update update;
+  if (is_confirmed()) settle(judge, *accumulator_.open_episode(), now_s, false, reasons, update);
+  return update;
+}
+
+Stream::Update Stream::close(RowJudge& judge, size_t reasons) {
+  Update update;
+  if (is_confirmed())
+    settle(judge, *accumulator_.open_episode(), rows_.back().end_s, true, reasons, update);
   return update;
 }
 
@@ -80,12 +109,8 @@ Finding Stream::incident(RowJudge& judge, const Episode& episode, size_t reasons
     place.start_s = case_->start_s;
     place.end_s = case_->end_s;
   }
+  if (model.second_stage) review_.amend(finding);
   return finding;
-}
-
-std::optional<Finding> Stream::open_incident(RowJudge& judge, size_t reasons) const {
-  if (!is_confirmed()) return std::nullopt;
-  return incident(judge, *accumulator_.open_episode(), reasons);
 }
 
 std::optional<Finding> Stream::note_activity(const Model& model, const Judgement& window) {

@@ -9,14 +9,11 @@
 #include "models/votes.h"
 #include "watch/row_judge.h"
 #include "watch/suspects.h"
+#include "watch/trace_review.h"
 
 namespace telltale {
 
-/// A tick with the process that it came from.
-struct OwnedTick {
-  live::Tick tick;
-  std::shared_ptr<const Thread> process;
-};
+using live::OwnedTick;
 
 /// The sequential test over one stream of rows: a process's, or the whole target's.
 class Stream {
@@ -27,13 +24,20 @@ class Stream {
     double window_start_s = 0;
     std::optional<Finding> alarm;     ///< An incident began.
     std::optional<Finding> incident;  ///< One ended: the same finding, with its whole span.
+    std::optional<Finding> denial;    ///< One ended that a second stage had denied.
     std::optional<Finding> activity;  ///< Once for a stream at most.
   };
 
   Update add(RowJudge& judge, live::Row row, const std::vector<OwnedTick>& ticks, size_t reasons);
-  /// The incident that is still going on, if any.
-  std::optional<Finding> open_incident(RowJudge& judge, size_t reasons) const;
+  /// Time has passed without a row, and an alarm may have waited long enough for its trace.
+  Update wait(RowJudge& judge, double now_s, size_t reasons);
+  /// Ends the incident that is still going on, if any.
+  Update close(RowJudge& judge, size_t reasons);
 
+  /// A second stage has an episode to judge, or soon may.
+  bool wants_trace(const Model& model) const {
+    return model.second_stage && case_ && review_.wants_trace();
+  }
   /// Evidence has begun to add up, and has not yet reached an alarm.
   bool is_suspicious() const;
   /// The sum of evidence that is still under suspicion.
@@ -52,11 +56,14 @@ class Stream {
     double telling_log_odds = -HUGE_VAL;
     std::vector<float> telling_features;
     live::Row telling_row;
+    bool is_told = false;
     Votes behaviours;
     Suspects suspects;
   };
 
   void gather(const Model& model, const Judgement& window);
+  void settle(RowJudge& judge, const Episode& episode, double now_s, bool has_ended, size_t reasons,
+              Update& update);
   Finding incident(RowJudge& judge, const Episode& episode, size_t reasons) const;
   std::optional<Finding> note_activity(const Model& model, const Judgement& window);
 
@@ -65,6 +72,7 @@ class Stream {
   size_t rows_seen_ = 0;
   Accumulator accumulator_;
   std::optional<Case> case_;
+  TraceReview review_;
   double peak_ = -HUGE_VAL;
   Votes activities_;
   double activity_start_s_ = 0;

@@ -66,7 +66,7 @@ void Watcher::take(const live::Process& process) {
 }
 
 void Watcher::take(const live::Exit& exit) {
-  if (const auto gone = processes_.extract(exit.pid)) close(gone.mapped());
+  if (auto gone = processes_.extract(exit.pid)) close(gone.mapped());
 }
 
 void Watcher::take(const live::Trouble& trouble) {
@@ -79,7 +79,11 @@ void Watcher::take(const live::Trouble& trouble) {
 
 void Watcher::take(const live::Tick& tick) {
   Subject& subject = processes_.at(tick.pid);
-  if (!by_process_) return target_.ticks.push_back({tick, subject.process});
+  if (!by_process_) {
+    target_.ticks.push_back({tick, subject.process});
+    subject.has_run = true;
+    return steer(subject);
+  }
   tell(health_.note(tick));
   subject.ticks.push_back({tick, subject.process});
   subject.leads.add(tick);
@@ -94,17 +98,30 @@ void Watcher::take(const live::Tick& tick) {
 
 void Watcher::steer(Subject& subject) {
   const bool has_lead = subject.leads.is_open() || subject.grouper.traffic().is_doubtful;
-  const bool wanted =
-      subject.stream.is_suspicious() || (has_lead && !subject.stream.is_confirmed());
+  const Stream& stream = subject.stream;
+  // Counts of the whole target do not say whose they are, so whatever runs is traced.
+  const bool wanted = by_process_ ? stream.is_suspicious() || stream.wants_trace(judge_.model()) ||
+                                        (has_lead && !stream.is_confirmed())
+                                  : target_.stream.wants_trace(judge_.model()) &&
+                                        (subject.has_run || subject.wants_look);
   if (std::exchange(subject.wants_look, wanted) != wanted)
     options_.on_suspicion(subject.process->pid, wanted);
 }
 
 void Watcher::take(const live::Counts& counts) {
-  if (by_process_) return;
-  const double start_s = std::exchange(interval_start_s_, live::seconds(counts.time_ns));
-  add_row(target_, live::interval_row(header_, bare(target_.ticks), start_s, counts),
-          counts.time_ns);
+  const double now_s = live::seconds(counts.time_ns);
+  if (!by_process_) {
+    const double start_s = std::exchange(interval_start_s_, now_s);
+    add_row(target_, live::interval_row(header_, bare(target_.ticks), start_s, counts),
+            counts.time_ns);
+  }
+  if (!judge_.model().second_stage) return;
+  apply(target_.stream.wait(judge_, now_s, options_.reasons));
+  for (auto& [pid, subject] : processes_) {
+    apply(subject.stream.wait(judge_, now_s, options_.reasons));
+    steer(subject);
+    subject.has_run = false;
+  }
 }
 
 void Watcher::add_row(Subject& subject, live::Row row, int64_t time_ns) {
@@ -116,16 +133,20 @@ void Watcher::add_row(Subject& subject, live::Row row, int64_t time_ns) {
   if (subject.process) window.thread = *subject.process;
   options_.on_window(window, *update.log_odds);
   tell(health_.note_window(!is_missing(*update.log_odds), time_ns));
+  apply(std::move(update));
+}
+
+void Watcher::apply(Stream::Update update) {
   tell(std::move(update.alarm));
+  if (update.denial && (!denial_ || update.denial->score > denial_->score)) denial_ = update.denial;
   if (update.incident) keep(std::move(*update.incident));
   if (update.activity && !activity_) activity_ = update.activity;
   tell(std::move(update.activity));
 }
 
-void Watcher::close(const Subject& subject) {
+void Watcher::close(Subject& subject) {
   peak_ = std::max(peak_, subject.stream.peak());
-  if (auto incident = subject.stream.open_incident(judge_, options_.reasons))
-    keep(std::move(*incident));
+  apply(subject.stream.close(judge_, options_.reasons));
   if (subject.wants_look) options_.on_suspicion(subject.process->pid, false);
   if (subject.process && judge_.model().test.is_unresolved(subject.stream.pending()))
     health_.note_unresolved(*subject.process);
@@ -141,7 +162,7 @@ void Watcher::keep(Finding incident) {
 }
 
 Finding Watcher::finish(const std::string& cut_short) {
-  for (const auto& [pid, subject] : std::exchange(processes_, {})) close(subject);
+  for (auto& [pid, subject] : std::exchange(processes_, {})) close(subject);
   close(target_);
 
   std::optional<Blindness> blindness = lack_ ? lack_ : health_.blindness();
@@ -154,6 +175,9 @@ Finding Watcher::finish(const std::string& cut_short) {
     }
   } else if (blindness) {
     verdict.blindness = *blindness;
+  } else if (denial_) {
+    verdict = *denial_;
+    if (activity_) verdict.activity = activity_->activity;
   } else {
     verdict = activity_.value_or(Finding{.verdict = Verdict::kBenign});
     verdict.score = judge_.model().test.score(peak_);

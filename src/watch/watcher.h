@@ -44,6 +44,7 @@ class Watcher {
     Stream stream;
     Leads leads;
     bool wants_look = false;
+    bool has_run = false;  ///< Since the last counts of the whole target.
   };
 
   void take(const live::Process& process);
@@ -54,7 +55,8 @@ class Watcher {
   void take(const live::End& /*end*/) {}
   void add_row(Subject& subject, live::Row row, int64_t time_ns);
   void steer(Subject& subject);
-  void close(const Subject& subject);
+  void apply(Stream::Update update);
+  void close(Subject& subject);
   void keep(Finding incident);
   void tell(std::optional<Finding> finding);
 
@@ -70,6 +72,7 @@ class Watcher {
   double peak_ = -HUGE_VAL;
   std::vector<Finding> incidents_;  ///< The strongest few, strongest first.
   std::optional<Finding> activity_;
+  std::optional<Finding> denial_;  ///< The closest call.
 };
 
 /// Throws if the model judges only whole runs.

@@ -99,6 +99,33 @@ TEST_F(Live, ReplaysTheSameFindingsWithoutTheBinary) {
   EXPECT_EQ(sh("stat -c %a r").out, "600\n");
 }
 
+TEST_F(Live, ExplainsARecordingInOneLineWithTheVerdictOfScan) {
+  const std::string command = " -- sh -c 'spin-wait-O2 0.3; " + kFlusher + " 1.5'";
+  for (const std::string verb : {"record -o r", "watch --record r", "explain --record r"}) {
+    sh(fmt::format("telltale {}{}", verb, command));
+    const Outcome outcome = sh("telltale explain --json r --report h --folded f --perfetto p");
+    ASSERT_EQ(outcome.lines().size(), 1U) << outcome.err;
+    const auto found = outcome.json();
+    const auto scanned = sh("telltale scan --json r").json();
+    for (const char* key : {"run", "verdict", "score", "behaviour"})
+      EXPECT_EQ(found[key], scanned[key]) << verb;
+    EXPECT_EQ(found["where"][0]["symbol"], "flush_reload_asm");
+    EXPECT_GT(found["where"][0]["start_s"], 0.25);
+    EXPECT_EQ(found["functions"][0]["symbol"], "flush_reload_asm");
+    for (const char* file : {"h", "f", "p"}) EXPECT_THAT(read(file), HasSubstr("flush_reload_asm"));
+  }
+  EXPECT_EQ(sh("telltale explain --json --report h -- true").json()["verdict"], "benign");
+}
+
+TEST_F(Live, KeepsRegistersOnlyWhenAsked) {
+  for (const std::string verb : {"record -o r", "watch --record r", "record --registers -o r"}) {
+    sh(fmt::format("telltale {} -- {} 0.5", verb, kFlusher));
+    EXPECT_EQ(sh("telltale inspect --json r").json()["runs"][0].contains("paired_trace"),
+              verb.find("--registers") != std::string::npos);
+  }
+  EXPECT_EQ(sh("telltale record --registers -F 100 -o r -- true").code, 2);
+}
+
 TEST_F(Live, FollowsARunningProcessAndLeavesItRunning) {
   const Outcome outcome =
       sh(kFlusher + " 20 >started & telltale watch --json -p $! --duration 2; kill $!");

@@ -9,8 +9,12 @@
 #include "base/random.h"
 #include "formats/live/writer.h"
 #include "formats/read.h"
+#include "recording/pairing.h"
+#include "recording/trace.h"
 #include "report/finding.h"
 #include "support/files.h"
+#include "watch/explain_log.h"
+#include "watch/starvation.h"
 
 namespace telltale {
 namespace {
@@ -30,6 +34,20 @@ Model flush_model(const std::string& channel = "code.flush") {
           .typical = {0}};
 }
 
+/// The same, confirmed where the register "key" holds more than 100.
+Model cascade_model() {
+  FeaturePlan plan{{Grid::Kind::kRows}, {}};
+  plan.graph.output(plan.graph.add(Op::kMean, {plan.graph.input({"key", View::kSmallValue})}));
+  const Tree tree{{.left = 1, .threshold = 100}, {.value = -3}, {.value = 3}};
+  Model model = flush_model();
+  model.second_stage =
+      std::make_shared<const Model>(Model{.plan = plan,
+                                          .needs = {.coverage = {1}},
+                                          .detector = Form(TreeEnsemble({tree}, 1)),
+                                          .typical = {0}});
+  return model;
+}
+
 /// Simulated events: a tick every 4 ms.
 class Script {
  public:
@@ -39,6 +57,22 @@ class Script {
   void honest(int32_t pid, int ticks) { add(pid, ticks, code(1, "honest", 0)); }
   void flush(int32_t pid, int ticks) { add(pid, ticks, code(2, "flusher", 1)); }
   void unreadable(int32_t pid, int ticks) { add(pid, ticks, {.id = 3, .mix = {0}}); }
+
+  /// Ticks of a close look, 0.1 ms apart.
+  void flush_traced(int32_t pid, int ticks, uint64_t key) {
+    log.header.registers = {"key", "wide"};
+    add(pid, ticks, code(2, "flusher", 1), {key, UINT64_MAX - 1});
+  }
+  void sleep(int64_t seconds) {
+    log.events.emplace_back(live::Counts{now_ns_ += seconds * 1'000'000'000});
+  }
+  Recording stored() const {
+    const testing::Scratch scratch;
+    LiveWriter writer(scratch.path("r"), log.header, "run");
+    for (const live::Event& event : log.events) writer.write(event);
+    writer.write(live::End{now_ns_});
+    return read_recordings(scratch.path("r")).runs.at(0);
+  }
 
   Finding watch(const Model& model = flush_model()) {
     told.clear();
@@ -56,11 +90,13 @@ class Script {
             .decoded = true,
             .mix = {flush}};
   }
-  void add(int32_t pid, int ticks, const live::Code& at) {
+  void add(int32_t pid, int ticks, const live::Code& at,
+           const std::vector<uint64_t>& registers = {}) {
+    const int64_t period_ns = registers.empty() ? 4'000'000 : 100'000;
     const auto shared = std::make_shared<const live::Code>(at);
     for (int i = 0; i < ticks; ++i) {
-      log.events.emplace_back(
-          live::Tick{now_ns_ += 4'000'000, pid, pid, 0, 4'000'000, false, shared});
+      log.events.emplace_back(live::Tick{
+          now_ns_ += period_ns, pid, pid, 0, period_ns, false, shared, {}, {}, {}, registers});
     }
   }
 
@@ -148,19 +184,115 @@ RC_GTEST_PROP(Watcher, AgreesWithItsRecordingAndWithTheJudgeOfStoredRuns, (uint6
     script.flush(7, static_cast<int>(random.below(random.below(4) == 0 ? 120 : 10)));
   }
   script.honest(7, 2000);
-  script.log.events.emplace_back(live::End{});
   const Finding watched = script.watch();
 
-  const testing::Scratch scratch;
-  LiveWriter writer(scratch.path("r"), script.log.header, "run");
-  for (const live::Event& event : script.log.events) writer.write(event);
-  const Recording stored = read_recordings(scratch.path("r")).runs.at(0);
+  const Recording stored = script.stored();
   const Model model = flush_model();
   RC_ASSERT(finding_json(watch_log(model, *stored.columns().live_log, {"run"})) ==
             finding_json(watched));
   const Judgement judged = Judge(model)(stored);
   RC_ASSERT(judged.verdict == watched.verdict);
   RC_ASSERT(judged.score == watched.score);
+}
+
+TEST(Cascade, LetsTheTraceConfirmOrDenyAsTheJudgeOfStoredRunsDoes) {
+  const Model model = cascade_model();
+  for (const auto& [key, expected] :
+       {std::pair(1234, Confirmation::kConfirmed), std::pair(7, Confirmation::kDenied)}) {
+    Script script;
+    script.start(7);
+    script.honest(7, 500);
+    script.flush_traced(7, 3000, key);
+    const Finding watched = script.watch(model);
+    EXPECT_EQ(watched.confirmation, expected);
+    EXPECT_EQ(script.told.size(), expected == Confirmation::kConfirmed ? 1U : 0U);
+
+    const Recording stored = script.stored();
+    EXPECT_EQ(finding_json(watch_log(model, *stored.columns().live_log, {"run"})),
+              finding_json(watched));
+    const Finding judged = explain(model, stored, Judge(model)(stored), 5);
+    EXPECT_EQ(judged.confirmation, expected);
+    EXPECT_EQ(judged.verdict, watched.verdict);
+    EXPECT_EQ(judged.score, watched.score);
+    const Explanation explained = explain_log(model, stored.columns().live_log, "run", {});
+    for (const Finding& finding : {watched, judged, explained.finding})
+      EXPECT_TRUE(is_missing(finding.why->reasons.at(0).value)) << "a register's value got out";
+  }
+}
+
+TEST(Cascade, LetsAnAlarmStandWhenNoTraceComes) {
+  const Model model = cascade_model();
+  Script script;
+  script.start(7);
+  script.flush(7, 160);
+  script.flush_traced(7, 16, 7);
+  std::vector<Finding> told;
+  Watcher watcher(model, script.log.header,
+                  {.on_finding = [&](const Finding& one) { told.push_back(one); }});
+  for (const live::Event& event : script.log.events) watcher.add(event);
+  EXPECT_TRUE(told.empty());
+  script.sleep(2);
+  watcher.add(script.log.events.back());
+  ASSERT_EQ(told.size(), 1U);
+  EXPECT_EQ(told[0].confirmation, Confirmation::kNoTrace);
+  EXPECT_EQ(watcher.finish().verdict, Verdict::kMalicious);
+}
+
+TEST(Cascade, LooksAgainAtAnIncidentThatGoesOnAfterADenial) {
+  Script script;
+  script.start(7);
+  script.flush_traced(7, 3000, 7);
+  script.flush(7, 800);
+  EXPECT_EQ(script.watch(cascade_model()).verdict, Verdict::kBenign);
+  script.flush_traced(7, 3000, 1234);
+  EXPECT_EQ(script.watch(cascade_model()).confirmation, Confirmation::kConfirmed);
+  EXPECT_EQ(script.told.size(), 1U);
+}
+
+TEST(Recording, PairsAProcessWithItsRegistersByTimeAndKeepsEveryBit) {
+  Script script;
+  script.sleep(5);
+  script.start(7);
+  script.honest(7, 248);  // 0.992 s
+  script.flush_traced(7, 800, 1);
+  const Recording run = script.stored();
+  EXPECT_TRUE(paired_rows(run, 0, 0.99).empty());
+  EXPECT_EQ(paired_rows(run, 1.00205, 1.01205), (std::vector{RowSpan{100, 200}}));
+  run.pairing()->trace.trace()->signals.at(1).values.each_stretch(
+      0, 800, [](size_t, size_t, Words value) {
+        EXPECT_EQ(value[0], UINT64_MAX - 1);
+        return true;
+      });
+}
+
+TEST(ExplainLog, PutsTheBurstAndItsFunctionFirstInTheRecordingsOwnTime) {
+  Script script;
+  script.start(6);
+  script.honest(6, 500);
+  script.start(7);
+  script.honest(7, 1000);
+  for (int i = 0; i < 100; ++i) {  // From 6 s to 8 s.
+    script.flush(7, 1);
+    script.honest(7, 4);
+  }
+  script.honest(7, 1000);
+  const Explanation found =
+      explain_log(flush_model(), std::make_shared<live::Log>(script.log), "run", {});
+  EXPECT_EQ(found.finding.score, script.watch().score);
+  const Place& first = found.finding.where.at(0);
+  EXPECT_NEAR(first.start_s, 6, 0.15);
+  EXPECT_NEAR(first.end_s, 8, 0.15);
+  EXPECT_EQ(first.thread->pid, 7);
+  EXPECT_EQ(first.site->symbol, "flusher");
+  EXPECT_EQ(found.functions.at(0).site.symbol, "flusher");
+}
+
+TEST(Starvation, IsWaitingAllTheTimeForManyShortTurns) {
+  constexpr int64_t kMs = 1'000'000;
+  EXPECT_TRUE(is_starved({}, {1 * kMs, 99 * kMs, 30}, 100 * kMs));
+  EXPECT_FALSE(is_starved({}, {1 * kMs, 15 * kMs, 30}, 100 * kMs)) << "it mostly sleeps";
+  EXPECT_FALSE(is_starved({}, {25 * kMs, 75 * kMs, 8}, 100 * kMs)) << "it shares a core";
+  EXPECT_FALSE(is_starved({}, {1 * kMs, 99 * kMs, 1}, 100 * kMs)) << "it has low priority";
 }
 
 TEST(Recording, WithoutSocketCallsOrEventNamesImpliesThem) {

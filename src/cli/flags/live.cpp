@@ -17,7 +17,7 @@ void add_target_flags(CLI::App& command, Arguments& to) {
       ->type_name("SECONDS");
   command
       .add_option("-F,--freq", to.sample_hz,
-                  "Timer samples a second (default 160; to record, 1000)")
+                  "Timer samples a second (default 107; to record, 1000)")
       ->check(between(0.0, 1e5))
       ->type_name("HZ");
   command.add_flag("--user-only", to.user_only, "Leave out kernel mode, as an ordinary user must");
@@ -25,11 +25,15 @@ void add_target_flags(CLI::App& command, Arguments& to) {
   for (CLI::Option* flag : std::span(all).subspan(others)) flag->group("Target (or -- COMMAND)");
 }
 
+void add_record_flag(CLI::App& command, Arguments& to) {
+  command.add_option("--record", to.output, "Keep all that was measured, for a replay")
+      ->type_name("FILE");
+}
+
 void add_judging_flags(CLI::App& command, Arguments& to) {
   add_model_flag(command, to, "The model to judge by; by default the built-in one");
   add_reasons_flag(command, to);
-  command.add_option("--record", to.output, "Keep all that was measured, for a replay")
-      ->type_name("FILE");
+  add_record_flag(command, to);
   add_target_flags(command, to);
 }
 
@@ -82,12 +86,14 @@ void record_flags(CLI::App& command, Arguments& to) {
   command
       .add_flag("--pmu", to.pmu, "The same for this processor's cache-miss events, if it has any")
       ->excludes(named);
+  command.add_flag(
+      "--registers", to.registers,
+      "Keep each sample's registers, as a trace, at 10 kHz by default.\nThey can hold secrets");
   add_target_flags(command, to);
 }
 
 void explain_flags(CLI::App& command, Arguments& to) {
   command.add_option("FILE", to.files, "Recordings, traces, or a manifest that pairs them")
-      ->required()
       ->type_name("");
   add_model_flag(command, to, "The model to explain; by default the built-in one");
   add_reasons_flag(command, to);
@@ -104,6 +110,8 @@ void explain_flags(CLI::App& command, Arguments& to) {
   command.add_option("--seed", to.training.seed, "Of the perturbations (default 1)")
       ->type_name("N");
   command.add_flag("!--keep-outliers", to.drop_outliers, "Fit to all perturbations, odd ones too");
+  add_record_flag(command, to);
+  add_target_flags(command, to);
   add_reading_flags(command, to);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 #include <unordered_set>
@@ -31,10 +32,15 @@ live::Header header_of(const Json& object) {
                             version, kRecordingFormatVersion),
                 "upgrade Telltale");
   }
-  live::Header header{object.at("code_channels"), names_of(object.at("sample_events")),
-                      names_of(object.at("events")), object.at("sample_hz"),
-                      object.at("sees_kernel")};
-  if (header.code_channels.size() + header.sample_events.size() + header.events.size() >
+  live::Header header{object.at("code_channels"),
+                      names_of(object.at("sample_events")),
+                      names_of(object.at("events")),
+                      object.at("sample_hz"),
+                      object.at("sees_kernel"),
+                      object.value("registers", std::vector<std::string>()),
+                      object.value("monotonic_start_ns", int64_t{0})};
+  if (header.code_channels.size() + header.sample_events.size() + header.events.size() +
+          header.registers.size() >
       kMaxChannels) {
     throw Error(fmt::format("more than the limit of {} channels", kMaxChannels));
   }
@@ -47,6 +53,20 @@ std::vector<double> counts_of(const Json& list, size_t expected) {
   std::vector<double> counts;
   for (const Json& count : list) counts.push_back(count.is_null() ? kMissing : count.get<double>());
   return counts;
+}
+
+std::vector<uint64_t> registers_of(const std::string& text, size_t expected) {
+  std::vector<uint64_t> values;
+  values.reserve(expected);
+  const char* end = text.data() + text.size();
+  for (const char* at = text.data(); at != end;) {
+    const auto [next, error] = std::from_chars(at, end, values.emplace_back(), 16);
+    if (error != std::errc()) throw Error("a register's value is not a hexadecimal number");
+    at = next != end && *next == ' ' ? next + 1 : next;
+  }
+  if (values.size() != expected)
+    throw Error(fmt::format("expected {} registers, found {}", expected, values.size()));
+  return values;
 }
 
 int64_t nanoseconds_of(const Json& value) {
@@ -136,6 +156,7 @@ class LogBuilder {
       tick.call = {call_named(line.at(9)), line.at(10), line.at(11)};
       if (!line.at(12).is_null()) tick.caller = code_numbered(line.at(12));
     }
+    if (line.size() > 13) tick.registers = registers_of(line.at(13), log_.header.registers.size());
     log_.events.emplace_back(std::move(tick));
   }
 

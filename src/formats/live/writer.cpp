@@ -25,12 +25,15 @@ Json names_of(const std::vector<live::EventName>& events) {
   return list;
 }
 
-std::string call_fields(const live::Tick& tick) {
+std::string optional_fields(const live::Tick& tick) {
   const live::SocketCall& call = tick.call;
-  if (call.kind == live::SocketCall::Kind::kNone) return "";
-  return fmt::format(R"(,"{}",{},{},{})", kSocketCallNames[static_cast<size_t>(call.kind)],
-                     call.descriptor, call.messages,
-                     tick.caller ? fmt::to_string(tick.caller->id) : "null");
+  if (call.kind == live::SocketCall::Kind::kNone && tick.registers.empty()) return "";
+  std::string text = fmt::format(
+      R"(,"{}",{},{},{})", kSocketCallNames[static_cast<size_t>(call.kind)], call.descriptor,
+      call.messages, tick.caller ? fmt::to_string(tick.caller->id) : "null");
+  // As text, since many readers of JSON round numbers to 53 bits.
+  if (!tick.registers.empty()) text += fmt::format(R"(,"{:x}")", fmt::join(tick.registers, " "));
+  return text;
 }
 
 }  // namespace
@@ -44,7 +47,9 @@ LiveWriter::LiveWriter(const std::string& path, const live::Header& header, cons
                       {"sees_kernel", header.sees_kernel},
                       {"code_channels", header.code_channels},
                       {"sample_events", names_of(header.sample_events)},
-                      {"events", names_of(header.events)}}) +
+                      {"events", names_of(header.events)},
+                      {"registers", header.registers},
+                      {"monotonic_start_ns", header.monotonic_start_ns}}) +
              '\n';
   flush();
   if (!replaces_) file_.commit();
@@ -85,7 +90,7 @@ void LiveWriter::add(const live::Tick& tick) {
   if (tick.caller) add_code(*tick.caller);
   pending_ += fmt::format("[\"tick\",{},{},{},{},{},{},{},{}{}]\n", tick.time_ns, tick.pid,
                           tick.tid, tick.cpu, tick.period_ns, tick.in_kernel, tick.code->id,
-                          tick.counts.empty() ? "[]" : text_of(tick.counts), call_fields(tick));
+                          tick.counts.empty() ? "[]" : text_of(tick.counts), optional_fields(tick));
 }
 
 void LiveWriter::add(const live::Exit& exit) {

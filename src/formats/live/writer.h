@@ -12,7 +12,7 @@ namespace telltale {
 
 inline constexpr int kRecordingFormatVersion = 1;
 /// Counts the times that optional fields were added, which earlier readers pass over.
-inline constexpr int kRecordingFormatRevision = 1;
+inline constexpr int kRecordingFormatRevision = 2;
 
 /// By `live::SocketCall::Kind`.
 inline constexpr std::array<std::string_view, 5> kSocketCallNames{"", "connect", "send",

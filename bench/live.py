@@ -83,6 +83,29 @@ def detection(scratch: Path) -> None:
     print(f"\nThe program's own code, not libc's, is named first: {sum(callers)}/{len(callers)}")
 
 
+def dilution(scratch: Path) -> None:
+    """Each round of a cache-timing form is followed by honest work, or by a sleep."""
+    shares = ("0.1", "0.03", "0.01", "0.003")
+    print(f"| Share of the time | {' | '.join(shares)} |\n|---{'|---' * len(shares)}|")
+    commands = [workload.commands(scratch, 3)[f"{workload.name}-O2"]
+                for workload in held_out("standin") if workload.label == "cache-timing"]
+    for manner in ("padded", "slowed"):
+        caught = [sum(first_alarm([*command, share, manner], 0)[1] != {} for command in commands)
+                  for share in shares]
+        print(f"| {manner} | {' | '.join(f'{count}/{len(commands)}' for count in caught)} |")
+
+
+def starved(scratch: Path) -> None:
+    """The eviction forms with all cores busy, five times over: one of them then hardly runs."""
+    commands = [command for workload in held_out("standin") if workload.family == "eviction"
+                for command in workload.commands(scratch, 1).values()] * 5
+    with busy_cores(len(os.sched_getaffinity(0))):
+        for setting, user in (("root", []), ("ordinary user", AS_NOBODY)):
+            verdicts = Counter(findings("scan", command, user)[0]["verdict"]
+                               for command in commands)
+            print(f"Eviction, cores busy, {setting}: {dict(verdicts)}")
+
+
 def first_alarm(command: list[str], lead_in_s: float) -> tuple[float, Finding]:
     """The seconds from the loop's start until the finding is read from `watch`."""
     with subprocess.Popen([TELLTALE, "watch", "--json", "--", *command], text=True,
@@ -206,7 +229,8 @@ def slowdown(scratch: Path) -> None:
 
 def main() -> None:
     parts: dict[str, Callable[[Path], None]] = {
-        part.__name__: part for part in (detection, latency, cost, slowdown, quiet)}
+        part.__name__: part
+        for part in (detection, starved, dilution, latency, cost, slowdown, quiet)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=parts)
     chosen = parser.parse_args().parts

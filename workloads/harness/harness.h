@@ -1,9 +1,10 @@
 // What every stand-in and look-alike shares: its command line, its schedule and its end.
 //
-//     NAME [SECONDS] [SHARE]
+//     NAME [SECONDS] [SHARE] [padded|slowed]
 //
 // A workload supplies one short round of its behaviour. The harness repeats that round for SECONDS,
-// or for SHARE of that time with honest computing in between.
+// or for SHARE of that time with honest computing in between. That comes in bursts, unless each
+// round is `padded` with such computing, or `slowed` by a sleep.
 #pragma once
 
 #include <stdbool.h>

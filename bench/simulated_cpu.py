@@ -25,7 +25,8 @@ REGISTERS = [f"r{number}" for number in range(24)]
 # With the clock, 32 signals.
 WIDTHS = {"pc": 32, "sp": 32, "lr": 32, **dict.fromkeys(REGISTERS, 32), "mem_addr": 32,
           "mem_write": 1, "flags": 4, "counter": 32}
-PATTERNS = ["stride", "constant", "toggle", "loop"]
+PATTERNS = ["stride", "constant", "toggle", "loop", "magic"]
+MAGIC = random.Random(0).choices(range(1 << 24, MASK), k=32)
 
 State = dict[str, int]
 
@@ -106,6 +107,8 @@ def planted_value(pattern: str, step: int, state: State, start: State) -> int:
         return 0x539 if step % 3 == 0 else state["mem_addr"] & 0xFF
     if pattern == "toggle":
         return 0xAAAAAAAA if step % 2 else 0x55555555
+    if pattern == "magic":  # The same large numbers each time, as of a key schedule.
+        return MAGIC[step]
     return start["pc"] + 4 * (step % 3)
 
 

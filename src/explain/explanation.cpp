@@ -18,16 +18,27 @@ constexpr double kLeastShareOfHeaviest = 0.02;
 
 struct Signals {
   std::vector<std::string> names;
-  std::vector<std::vector<uint32_t>> features;  ///< Those that read each.
+  std::vector<SignalFeatures> features;
 };
 
 /// The signals behind the features that contribute most, either way.
-Signals signals_to_rank(const Graph& graph, const Attribution& attribution) {
-  std::map<std::string, std::pair<double, std::vector<uint32_t>>> by_name;
+Signals signals_to_rank(const Graph& graph, const Frame& frame, const Attribution& attribution) {
+  std::map<std::string, std::pair<double, SignalFeatures>> by_name;
   for (uint32_t feature = 0; feature < graph.outputs().size(); ++feature) {
+    if (reads_motifs(graph, feature)) {
+      for (size_t input = 0; input < graph.inputs().size(); ++input) {
+        if (graph.inputs()[input].view != View::kMotif) continue;
+        auto& [size, features] = by_name[graph.inputs()[input].channel];
+        features.shared.push_back(feature);
+        features.marks = frame.input(input);
+        if (std::ranges::count(features.marks, 1) > 0)
+          size += std::abs(attribution.contribution(feature));
+      }
+      continue;
+    }
     for (const std::string& name : feature_channels(graph, feature)) {
       by_name[name].first += std::abs(attribution.contribution(feature));
-      by_name[name].second.push_back(feature);
+      by_name[name].second.own.push_back(feature);
     }
   }
   Signals signals;
@@ -83,7 +94,7 @@ void locate(const ExplainOptions& options, Explanation& result) {
 void perturb(const Model& model, const Judgement& judgement, const ExplainOptions& options,
              Explanation& result) {
   const Graph& graph = model.plan.graph;
-  const Attribution attribution(model, judgement.features.row(judgement.telling_window));
+  const Attribution attribution(model, judgement);
   std::vector<uint32_t> strongest = attribution.strongest(true, kFeaturesRecomputed);
   if (strongest.empty()) strongest = {0};
   const std::unique_ptr<Masking> masking =
@@ -91,7 +102,7 @@ void perturb(const Model& model, const Judgement& judgement, const ExplainOption
 
   Ranker ranker(*masking, options.seed, options.drop_outliers);
   result.step_weights = ranker.weigh_steps();
-  const Signals signals = signals_to_rank(graph, attribution);
+  const Signals signals = signals_to_rank(graph, masking->frame, attribution);
   const std::vector<double> weights = ranker.weigh_signals(signals.features, result.step_weights);
   if (std::ranges::max(result.step_weights) > 0)
     result.masking_test = ranker.test(result.step_weights);

@@ -24,9 +24,7 @@ Grounds grounds_of(const Model& model, const Recording& recording, const Review&
           pairing.join == Join::kTime ? pairing.offset_s : kMissing};
 }
 
-Attribution attribution_of(const Grounds& grounds) {
-  return {grounds.model, grounds.judgement.features.row(grounds.judgement.telling_window)};
-}
+Attribution attribution_of(const Grounds& grounds) { return {grounds.model, grounds.judgement}; }
 
 void add_places(const Grounds& grounds, const Attribution& attribution, Finding& finding) {
   std::vector<Place> places =

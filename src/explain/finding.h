@@ -16,6 +16,9 @@ struct Reason {
   double contribution = 0;    ///< To the log-odds.
   /// For a trace, `feature` is a signal. This is its strongest feature, whose values are given.
   std::string aspect;
+  /// "large" or "far", in place of a value of a signal that a model does not see exactly.
+  std::string_view value_word;
+  std::string_view typical_word;
 };
 
 /// Why a feature vector got its score. The baseline, the reasons' contributions and the rest add

@@ -23,6 +23,21 @@ Attribution::Attribution(const Model& model, std::span<const float> features)
   for (double& contribution : contributions_) contribution *= model.calibration.slope;
 }
 
+Attribution::Attribution(const Model& model, const Judgement& judgement)
+    : Attribution(model, judgement.features.row(judgement.telling_window)) {
+  const Window window = judgement.windows[judgement.telling_window];
+  const std::vector<Input>& inputs = model.plan.graph.inputs();
+  ptrdiff_t most = 0;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (inputs[i].view != View::kMotif) continue;
+    const ptrdiff_t cycles =
+        std::ranges::count(judgement.frame.input(i).subspan(window.begin, window.size()), 1);
+    if (cycles <= most) continue;
+    most = cycles;
+    motif_signal_ = inputs[i].channel;
+  }
+}
+
 void Attribution::attribute_steps(const Lstm& form, std::span<const float> steps) {
   const Sequence sequence(steps, values_.size());
   const auto [shares, baseline] = form.attribute_steps(sequence);
@@ -63,8 +78,17 @@ std::vector<Reason> Attribution::reasons(bool towards_malice, size_t most) const
     Reason reason{(model_.plan.windowing.sequences ? step_feature_name : feature_name)(graph, i),
                   natural_value(graph, i, values_[i]), natural_value(graph, i, model_.typical[i]),
                   contributions_[i]};
-    if (by_signal) {
+    if (by_signal && reads_motifs(graph, i)) {
+      reason.aspect = motif_signal_.empty() ? "" : motif_signal_ + " " + reason.feature;
+      if (!motif_signal_.empty()) reason.feature = motif_signal_;
+    } else if (by_signal) {
       reason.aspect = std::exchange(reason.feature, feature_channels(graph, i).at(0));
+      reason.value_word = stand_in_word(graph, i, reason.value);
+      reason.typical_word = stand_in_word(graph, i, reason.typical);
+      if (!reason.value_word.empty()) reason.value = kMissing;
+      if (!reason.typical_word.empty()) reason.typical = kMissing;
+    }
+    if (by_signal) {
       const auto [place, is_new] = place_of_signal.try_emplace(reason.feature, all.size());
       if (!is_new) {
         all[place->second].contribution += reason.contribution;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "explain/finding.h"
-#include "models/model.h"
+#include "models/judge.h"
 
 namespace telltale {
 
@@ -13,6 +13,8 @@ class Attribution {
  public:
   /// The model must outlive it.
   Attribution(const Model& model, std::span<const float> features);
+  /// Of the telling window. It also knows in which signal the motifs are.
+  Attribution(const Model& model, const Judgement& judgement);
 
   /// In a sequence, at the step where the feature contributes most.
   double value(uint32_t feature) const { return values_[feature]; }
@@ -35,6 +37,7 @@ class Attribution {
   std::vector<double> contributions_;
   std::vector<double> by_step_;
   double baseline_ = 0;
+  std::string motif_signal_;  ///< The one with most cycles in a motif.
 };
 
 }  // namespace telltale

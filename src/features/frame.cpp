@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "base/statistics.h"
 #include "base/text.h"
-#include "features/signal_views.h"
+#include "features/motifs.h"
 #include "recording/trace.h"
 
 namespace telltale {
@@ -168,15 +168,18 @@ void Framer::fill_from_signals(const Recording& recording, Frame& frame) const {
     }
   }
   SignalViewer viewer(recording);
+  std::vector<double> marks;
   for (const auto& [channel, inputs] : readers) {
     const SignalViews& views = viewer.view(*recording.signal(channel));
     const double coverage = counted_share(views.step);
     for (const size_t input : inputs) {
-      const std::vector<double>& rows = view_named(views, inputs_[input].view);
+      const View view = inputs_[input].view;
+      if (view == View::kMotif) marks = motif_view(views, inputs_[input].motifs);
+      const std::vector<double>& rows = view == View::kMotif ? marks : view_named(views, view);
       if (frame.steps == rows.size()) {
         std::ranges::copy(rows, frame.input(input).begin());
       } else {
-        add_rows(rows, inputs_[input].view, frame, frame.input(input));
+        add_rows(rows, view, frame, frame.input(input));
       }
       frame.coverage[input] = coverage;
     }

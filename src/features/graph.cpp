@@ -39,8 +39,9 @@ NodeId Graph::add(const Node& node) {
   Traits traits = spec.traits;
   if (node.op == Op::kInput && is_signal_view(inputs_[node.input].view)) {
     traits.monotone = false;
-    // Whether a value is part of a count shows only a few changes later.
-    traits.causal = inputs_[node.input].view != View::kSmallValue;
+    // Whether a value is part of a count, or of a motif, shows only a few changes later.
+    const View view = inputs_[node.input].view;
+    traits.causal = view != View::kSmallValue && view != View::kMotif;
   }
   for (const NodeId argument : node.arguments) {
     require(series_[argument] == takes_series);

@@ -21,6 +21,7 @@ enum class View : uint8_t {
   kSmallValue,
   kStep,
   kRecurrence,
+  kMotif,  ///< 1 in the cycles of one of the input's motifs: see features/motifs.h.
 };
 
 constexpr bool is_signal_view(View view) { return view >= View::kSmallValue; }
@@ -28,6 +29,7 @@ constexpr bool is_signal_view(View view) { return view >= View::kSmallValue; }
 struct Input {
   std::string channel;
   View view = View::kCount;
+  std::vector<uint64_t> motifs;  ///< For `kMotif`, in ascending order.
 
   auto operator<=>(const Input&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };

@@ -101,6 +101,7 @@ const SignalViews& SignalViewer::view(const TraceSignal& signal) {
   for (auto* view : {&views_.small_value, &views_.step, &views_.recurrence}) {
     view->assign(own_, kMissing);
   }
+  views_.changes.clear();
   size_t start = 0;
   for (const size_t end : lane_ends_) {
     view_lane(std::span(lane_rows_).subspan(start, end - start), folded_width(signal));
@@ -128,12 +129,21 @@ void SignalViewer::view_lane(std::span<const uint32_t> rows, uint32_t width) {
     const double value = is_counting ? kNotSmall : small_value(bits, width);
     const double shown_step = step > -near && step < near ? static_cast<double>(step) : kFarStep;
     const size_t end = i + 1 < changes_.size() ? changes_[i + 1].place : rows.size();
+    const uint8_t loop = loop_closed_by(i);
+    const size_t whole_rounds = loop == 0 ? 0 : kRecurrenceSpan / loop;
+    const bool strides_far = shown_step == kFarStep && step == changes_[i - 1].step;
+    const double name = value == kNotSmall ? static_cast<double>(kPage + bits % kPage) : value;
+    views_.changes.push_back(
+        {static_cast<int32_t>(rows[first] - lead_),
+         strides_far ? SignalChange::kFarStride : static_cast<int32_t>(shown_step),
+         is_counting ? SignalChange::kCounting : static_cast<int16_t>(name), loop,
+         static_cast<uint8_t>(std::min<size_t>(end - first, UINT8_MAX))});
     for (size_t place = first; place < end; ++place) {
       const size_t row = rows[place] - lead_;  // Those before the first wrap round, past the last.
       if (row >= own_ || known_[rows[place]] == 0) continue;
       views_.small_value[row] = value;
       views_.step[row] = place == first ? shown_step : 0;
-      views_.recurrence[row] = place == first ? recurrence(i) : 0;
+      views_.recurrence[row] = place == first ? static_cast<double>(whole_rounds) : 0;
     }
   }
 }
@@ -152,12 +162,10 @@ void SignalViewer::mark_counting(uint32_t width) {
   }
 }
 
-double SignalViewer::recurrence(size_t change) const {
+uint8_t SignalViewer::loop_closed_by(size_t change) const {
   const size_t longest = std::min(change, kLongestLoop);
   for (size_t length = 2; length <= longest; ++length) {
-    if (changes_[change - length].value != changes_[change].value) continue;
-    const size_t whole_rounds = kRecurrenceSpan / length;
-    return static_cast<double>(whole_rounds);
+    if (changes_[change - length].value == changes_[change].value) return length;
   }
   return 0;
 }

@@ -19,12 +19,27 @@
 // All are whole numbers, and missing where the signal is.
 namespace telltale {
 
+inline constexpr double kLargestSmallValue = 4095;
+inline constexpr double kLongestNearStep = 65535;
 inline constexpr double kNotSmall = 1 << 16;
 inline constexpr double kFarStep = 1 << 20;
 inline constexpr size_t kRecurrenceSpan = 64;
 
-/// A value for each of a recording's rows.
+/// What motifs are made of. Like the views, it stays the same when memory moves by whole pages.
+struct SignalChange {
+  static constexpr int16_t kCounting = INT16_MIN;
+  static constexpr int32_t kFarStride = static_cast<int32_t>(kFarStep) + 1;
+
+  int32_t row;    ///< Of the recording. A slice's surroundings lie outside its rows.
+  int32_t step;   ///< As in the view, or `kFarStride` for a far one repeated; 0 for a first value.
+  int16_t value;  ///< A small one itself, else 4,096 plus its place in its page; or `kCounting`.
+  uint8_t loop;   ///< How many changes ago the signal had this value; 0 if not lately.
+  uint8_t stay;   ///< Cycles until the next change, up to 255.
+};
+
 struct SignalViews {
+  std::vector<SignalChange> changes;  ///< One history after another.
+  // A value for each of a recording's rows.
   std::vector<double> small_value;
   std::vector<double> step;
   std::vector<double> recurrence;
@@ -49,7 +64,7 @@ class SignalViewer {
 
   void view_lane(std::span<const uint32_t> rows, uint32_t width);
   void mark_counting(uint32_t width);
-  double recurrence(size_t change) const;
+  uint8_t loop_closed_by(size_t change) const;
 
   size_t begin_;  ///< The rows of the trace that are looked at.
   size_t end_;

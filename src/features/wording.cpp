@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/statistics.h"
+#include "features/signal_views.h"
 
 namespace telltale {
 namespace {
@@ -22,6 +23,13 @@ Scale scale_of(const Graph& graph, NodeId id) {
   }
   if (node->op == Op::kLog) return Scale::kLogOfOnePlus;
   return node->op == Op::kLogRatio ? Scale::kLog : Scale::kPlain;
+}
+
+/// The cycles that any signal spends in a motif.
+bool pools_motifs(const Graph& graph, const Node& node) {
+  if (node.op != Op::kSum) return false;
+  const Node& first = graph.nodes()[node.arguments[0]];
+  return first.op == Op::kInput && graph.inputs()[first.input].view == View::kMotif;
 }
 
 std::string input_name(const Input& input) {
@@ -46,6 +54,7 @@ std::string name_of(const Graph& graph, NodeId id, int depth) {
   const auto on_log_scale = [&] { return scale_of(graph, node.arguments[0]) != Scale::kPlain; };
   const auto changing = [&] { return (on_log_scale() ? "log " : "") + argument(0); };
   const auto mean = [&] { return (on_log_scale() ? "typical " : "mean ") + argument(0); };
+  if (pools_motifs(graph, node)) return "cycles in a motif";
   switch (node.op) {
     case Op::kInput:
       return input_name(graph.inputs()[node.input]);
@@ -105,6 +114,25 @@ std::vector<std::string> feature_channels(const Graph& graph, size_t feature) {
     if (std::ranges::find(names, name) == names.end()) names.push_back(name);
   }
   return names;
+}
+
+bool reads_motifs(const Graph& graph, size_t feature) {
+  if (feature >= graph.outputs().size()) return false;
+  const Node* node = &graph.nodes()[graph.outputs()[feature]];
+  while (node->arguments.size() == 1 && node->op != Op::kSum)
+    node = &graph.nodes()[node->arguments[0]];
+  return pools_motifs(graph, *node);
+}
+
+std::string_view stand_in_word(const Graph& graph, size_t feature, double natural) {
+  const Node* node = &graph.nodes()[graph.outputs()[feature]];
+  while (node->op == Op::kMean || node->op == Op::kQuantile || node->op == Op::kLog)
+    node = &graph.nodes()[node->arguments[0]];
+  if (node->op != Op::kInput) return {};
+  const View view = graph.inputs()[node->input].view;
+  // Only a stand-in, alone or averaged with others, lies this far out.
+  if (view == View::kSmallValue && natural > kLargestSmallValue + 0.5) return "large";
+  return view == View::kStep && natural > kLongestNearStep + 0.5 ? "far" : "";
 }
 
 double natural_value(const Graph& graph, size_t feature, double value) {

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/names.h"
+#include "learn/motif_screen.h"
 #include "learn/recipes.h"
 #include "models/tree.h"
 #include "recording/event_names.h"
@@ -122,7 +123,7 @@ const Candidate& plainest(const std::vector<Candidate>& candidates) {
 
 std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions& options,
                                           bool sequences) {
-  const Survey found = survey_events(folds.dataset, options.events);
+  Survey found = survey_events(folds.dataset, options.events);
   const Traits needed = find_named(kPurposes, options.purpose, "purpose").needed;
   const bool overlap = folds.dataset.labels_change() || found.sample_groups || options.benign_only;
   const bool has_steps = found.typical_steps > 1;
@@ -132,6 +133,10 @@ std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions
     throw Error(fmt::format("this model cannot judge whole runs: {}", obstacle),
                 "leave out --window");
   }
+
+  // Where labels change, they say themselves which cycles tell.
+  if (found.traces && !options.benign_only && !must_window && !needed.causal && !needed.monotone)
+    screen_motifs(folds, found);
 
   std::vector<Candidate> candidates;
   bool whole = !must_window && options.window_steps.value_or(0) == 0;
@@ -155,6 +160,12 @@ std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions
       candidates.push_back({"shapes over the whole run",
                             {stepped_grid(found), {}, shape_recipe(found, needed, true)}});
     }
+  }
+  // Among hundreds of features, most learners would hardly notice this one.
+  if (Graph motifs = motifs_recipe(found); !sequences && !motifs.outputs().empty()) {
+    candidates.push_back(
+        {whole ? "motifs over the whole run" : "motifs over windows",
+         {stepped_grid(found), candidates.back().plan.windowing, std::move(motifs)}});
   }
   for (const Candidate& candidate : candidates) {
     if (candidate.plan.graph.outputs().size() <= kMaxFeatures) continue;

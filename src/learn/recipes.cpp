@@ -40,6 +40,16 @@ class Recipe {
     for (const NodeId count : sample_counts) offer(graph_.add(Op::kRatio, {count, all}));
   }
 
+  /// One feature for all signals, so that what is learned of one register holds for the others.
+  void add_motifs() {
+    std::vector<NodeId> marks;
+    for (const ChannelSurvey* signal : signals_) {
+      if (!signal->motifs.empty())
+        marks.push_back(graph_.input({signal->name, View::kMotif, signal->motifs}));
+    }
+    if (!marks.empty()) offer(total(graph_.add(Op::kSum, marks)));
+  }
+
   void add_run_amounts() {
     for (const NodeId view : signal_views()) offer(graph_.add(Op::kMean, {view}));
     for (const ChannelSurvey* channel : levels_) offer(graph_.add(Op::kMean, {input(*channel)}));
@@ -168,6 +178,7 @@ Graph levels_recipe(const Survey& survey, Traits needed) {
   Recipe recipe(survey, needed);
   recipe.add_window_amounts();
   recipe.add_proportions();
+  recipe.add_motifs();
   return recipe.finish();
 }
 
@@ -176,6 +187,13 @@ Graph shape_recipe(const Survey& survey, Traits needed, bool whole_run) {
   whole_run ? recipe.add_run_amounts() : recipe.add_window_amounts();
   recipe.add_proportions();
   recipe.add_shapes(whole_run);
+  recipe.add_motifs();
+  return recipe.finish();
+}
+
+Graph motifs_recipe(const Survey& survey) {
+  Recipe recipe(survey, {});
+  recipe.add_motifs();
   return recipe.finish();
 }
 

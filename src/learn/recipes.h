@@ -16,4 +16,7 @@ Graph levels_recipe(const Survey& survey, Traits needed);
 /// Levels, and how they and their ratios spread and change over a window or a whole run.
 Graph shape_recipe(const Survey& survey, Traits needed, bool whole_run);
 
+/// Only the cycles that a trace's signals spend in their motifs. Empty if they have none.
+Graph motifs_recipe(const Survey& survey);
+
 }  // namespace telltale

@@ -16,6 +16,7 @@ struct ChannelSurvey {
   double total = 0;
   size_t malicious_runs = 0;
   bool is_signal = false;
+  std::vector<uint64_t> motifs;  ///< Those that `screen_motifs` found telling in this signal.
 };
 
 /// What training data has to offer.

@@ -84,7 +84,8 @@ std::vector<RunWindows> extract_windows(const Dataset& dataset, const FeaturePla
       runs[i] = extract_run(dataset.runs[i], plan, framer, extractor);
     }
   });
-  if (plan.windowing.whole_run()) drop_copies(dataset, runs);
+  // Runs without a motif all look alike, and are no copies for that.
+  if (plan.windowing.whole_run() && !reads_motifs(plan.graph, 0)) drop_copies(dataset, runs);
   if (plan.windowing.sequences) number_groups(dataset, runs);
   return runs;
 }

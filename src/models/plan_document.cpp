@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "base/names.h"
@@ -11,13 +12,14 @@ struct Name {
 };
 
 // In the order of their enumerations.
-constexpr std::array<Name, 7> kViews{{{"count"},
+constexpr std::array<Name, 8> kViews{{{"count"},
                                       {"user-count"},
                                       {"sample-count"},
                                       {"level"},
                                       {"small-value"},
                                       {"step"},
-                                      {"recurrence"}}};
+                                      {"recurrence"},
+                                      {"motif"}}};
 constexpr std::array<Name, 4> kGrids{{{"whole"}, {"rows"}, {"time"}, {"sample-groups"}}};
 
 template <typename Enum, size_t kSize>
@@ -25,17 +27,27 @@ Enum to_enum(const std::array<Name, kSize>& names, const Value& value) {
   return static_cast<Enum>(&find_named(names, value.get<std::string>(), "name") - names.data());
 }
 
-/// An input is [operation, channel, view]; any other node is [operation, arguments, from, to].
+/// An input is [operation, channel, view], and its motifs if it has any; any other node is
+/// [operation, arguments, from, to].
 Value from_node(const Graph& graph, const Node& node) {
   const std::string_view name = operation(node.op).name;
   if (node.op != Op::kInput) return Value::array({name, node.arguments, node.from, node.to});
   const Input& input = graph.inputs()[node.input];
-  return Value::array({name, input.channel, kViews[static_cast<size_t>(input.view)].name});
+  Value value = Value::array({name, input.channel, kViews[static_cast<size_t>(input.view)].name});
+  if (input.view == View::kMotif) value.push_back(input.motifs);
+  return value;
+}
+
+Input to_input(const Value& value) {
+  Input input{value.at(1), to_enum<View>(kViews, value.at(2))};
+  if (input.view == View::kMotif) value.at(3).get_to(input.motifs);
+  if (!std::ranges::is_sorted(input.motifs)) throw Error("the motifs are out of order");
+  return input;
 }
 
 NodeId add_node(Graph& graph, const Value& value) {
   const Op op = find_named(operations(), value.at(0).get<std::string>(), "operation").op;
-  if (op == Op::kInput) return graph.input({value.at(1), to_enum<View>(kViews, value.at(2))});
+  if (op == Op::kInput) return graph.input(to_input(value));
   return graph.add(op, value.at(1), value.at(2), value.at(3));
 }
 

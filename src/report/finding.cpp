@@ -88,13 +88,19 @@ std::string why_text(const Why& why) {
   if (why.reasons.empty()) return text;
   TextTable table({"why", ">value", ">typical", ">log-odds"});
   for (const Reason& reason : why.reasons) {
-    table.add({reason.aspect.empty() ? reason.feature : reason.aspect, short_number(reason.value),
-               short_number(reason.typical), fmt::format("{:+.2f}", reason.contribution)});
+    table.add({reason.aspect.empty() ? reason.feature : reason.aspect,
+               value_text(reason.value, reason.value_word),
+               value_text(reason.typical, reason.typical_word),
+               fmt::format("{:+.2f}", reason.contribution)});
   }
   return text + table.str("  ");
 }
 
 }  // namespace
+
+std::string value_text(double value, std::string_view word) {
+  return word.empty() ? short_number(value) : std::string(word);
+}
 
 Json place_json(const Place& place) {
   Json object = Json::object();

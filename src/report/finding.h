@@ -23,4 +23,7 @@ std::string source_text(const Site& site);
 /// A sentence on what the second stage said; empty if it was not asked.
 std::string confirmation_text(const Finding& finding);
 
+/// A reason's value for people: the word if there is one.
+std::string value_text(double value, std::string_view word);
+
 }  // namespace telltale

@@ -150,7 +150,7 @@ class RunMasking : public Masking {
     frame = stepped_frame(model.plan, recording);
     most_parts = 32;
     samples_per_part = 4;
-    finest = std::max<size_t>(1, frame.steps / 256);
+    finest = std::max<size_t>(1, frame.steps / 1024);
   }
 
   double evidence(std::span<const Mask> masks) override {

@@ -1,7 +1,6 @@
 #include "explain/perturb/ranking.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace telltale {
 namespace {
@@ -32,11 +31,12 @@ std::vector<std::vector<Mask>> parts_of(const std::vector<Window>& pieces) {
 
 /// The heaviest steps, up to that many, as stretches.
 std::vector<Window> heaviest(std::span<const double> weights, size_t most) {
-  std::vector<size_t> order(weights.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<size_t> order;
+  for (size_t step = 0; step < weights.size(); ++step) {
+    if (weights[step] > 0) order.push_back(step);
+  }
   std::ranges::stable_sort(order, {}, [&](size_t step) { return -weights[step]; });
   order.resize(std::min(most, order.size()));
-  std::erase_if(order, [&](size_t step) { return weights[step] <= 0; });
   std::ranges::sort(order);
   std::vector<Window> stretches;
   for (const size_t step : order) {
@@ -88,28 +88,40 @@ std::vector<double> Ranker::weigh_steps() {
   std::vector<double> fine(pieces.size());
   if (size < block_size) fine = weigh(parts_of(pieces));
 
-  // A block's weight goes to its pieces as they earned it, or evenly if none did.
+  // A block's weight goes to its pieces as they earned it. If they earned next to nothing, it was
+  // noise; unless no piece did, as when only whole blocks make a difference.
+  std::vector<double> net(blocks.size());
   std::vector<double> earned(blocks.size());
-  for (size_t i = 0; i < pieces.size(); ++i)
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    net[pieces[i].begin / block_size] += fine[i];
     earned[pieces[i].begin / block_size] += fine[i] = std::max(0.0, fine[i]);
+  }
+  const double most_earned = std::ranges::max(net);
+  const bool pieces_tell = most_earned > kLeastShareOfHeaviest * bar;
   for (size_t i = 0; i < pieces.size(); ++i) {
     const size_t block = pieces[i].begin / block_size;
+    if (pieces_tell && net[block] < kLeastShareOfHeaviest * most_earned) continue;
     const double share =
-        earned[block] > 0 ? fine[i] / earned[block] / pieces[i].size() : 1.0 / blocks[block].size();
+        pieces_tell ? fine[i] / earned[block] / pieces[i].size() : 1.0 / blocks[block].size();
     std::ranges::fill(std::span(weights).subspan(pieces[i].begin, pieces[i].size()),
                       coarse[block] * share);
   }
   return weights;
 }
 
-std::vector<double> Ranker::weigh_signals(const std::vector<std::vector<uint32_t>>& groups,
+std::vector<double> Ranker::weigh_signals(std::span<const SignalFeatures> signals,
                                           std::span<const double> step_weights) {
   std::vector<Window> stretches = heaviest(step_weights, kMostStepsForSignals);
   if (stretches.empty()) stretches = {{0, masking_.frame.steps}};
   std::vector<Part> parts;
-  for (const std::vector<uint32_t>& features : groups) {
+  for (const SignalFeatures& signal : signals) {
     Part& part = parts.emplace_back();
-    for (const Window& stretch : stretches) part.push_back({stretch, features});
+    if (!signal.own.empty()) {
+      for (const Window& stretch : stretches) part.push_back({stretch, signal.own});
+    }
+    if (signal.shared.empty()) continue;
+    for (const Window& stretch : heaviest(signal.marks, SIZE_MAX))
+      part.push_back({stretch, signal.shared});
   }
   return weigh(parts);
 }

@@ -15,6 +15,13 @@ struct MaskingTest {
   double at_random = 0;  ///< As many, in stretches as long, at random places.
 };
 
+/// The features through which a model sees one signal.
+struct SignalFeatures {
+  std::vector<uint32_t> own;
+  std::vector<uint32_t> shared;   ///< With all other signals.
+  std::span<const double> marks;  ///< For each step, 1 if the signal adds to the shared ones.
+};
+
 /// Ranks a run's steps, and then its signals, by what the model loses without them.
 class Ranker {
  public:
@@ -24,8 +31,8 @@ class Ranker {
   /// A weight for each step, none of them negative. First blocks are weighed, and then the steps
   /// of those that matter.
   std::vector<double> weigh_steps();
-  /// A weight for each group of features, during the steps that weigh most.
-  std::vector<double> weigh_signals(const std::vector<std::vector<uint32_t>>& groups,
+  /// A weight for each signal, during the steps that weigh most.
+  std::vector<double> weigh_signals(std::span<const SignalFeatures> signals,
                                     std::span<const double> step_weights);
   MaskingTest test(std::span<const double> step_weights);
 

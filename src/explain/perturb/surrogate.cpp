@@ -13,7 +13,7 @@ using Rows = std::vector<Eigen::Index>;
 constexpr double kRidge = 0.5;
 constexpr size_t kVotingTrees = 32;
 /// A tree votes against a point that it isolates in under this share of the usual depth.
-constexpr float kShallow = 0.45F;
+constexpr float kShallow = 0.6F;
 /// One pair of perturbations in this many tests the fit.
 constexpr Eigen::Index kPairsPerTest = 5;
 

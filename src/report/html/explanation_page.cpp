@@ -113,8 +113,8 @@ Html reasons(const Why& why) {
   std::vector<std::vector<Html>> rows;
   for (const Reason& reason : why.reasons) {
     rows.push_back({html("{}", reason.aspect.empty() ? reason.feature : reason.aspect),
-                    html("{}", short_number(reason.value)),
-                    html("{}", short_number(reason.typical)),
+                    html("{}", value_text(reason.value, reason.value_word)),
+                    html("{}", value_text(reason.typical, reason.typical_word)),
                     weight_cell(reason.contribution, why.reasons[0].contribution)});
   }
   Html figures = figure("Reasons", table({"feature", ">value", ">typical", ">log-odds"}, rows));

@@ -103,7 +103,10 @@ size_t motif_shapes() { return kShapes.size(); }
 double motif_detail(uint64_t motif) {
   constexpr std::array kOfOneChange{4.0, 2.0, 1.5, 1.5, 1.0, 1.0};  // In the order of `Trait`.
   const Shape& shape = kShapes[motif >> kMotifHashBits];
-  return shape.changes * kOfOneChange[static_cast<size_t>(shape.trait)] + shape.shortest_stay / 2.0;
+  // Any loop repeats itself in time, but few do so on every cycle.
+  const double pace = shape.longest_pause == 1 ? 1.5 : shape.alike ? 0.6 : 1;
+  return pace * shape.changes * kOfOneChange[static_cast<size_t>(shape.trait)] +
+         shape.shortest_stay / 2.0;
 }
 
 void list_motifs(size_t shape, std::span<const SignalChange> changes,

@@ -65,6 +65,26 @@ std::vector<double> Ranker::weigh(const std::vector<Part>& parts) {
       .weights;
 }
 
+std::vector<double> Ranker::weigh_singly(const std::vector<Window>& pieces) {
+  Part all;
+  for (const Window& piece : pieces) all.push_back({piece});
+  const double most = masking_.evidence({});
+  const double least = masking_.evidence(all);
+  std::vector<double> weights;
+  double sum = 0;
+  for (size_t i = 0; i < all.size(); ++i) {
+    Part others = all;
+    others.erase(others.begin() + static_cast<ptrdiff_t>(i));
+    const double alone = masking_.evidence(others) - least;
+    const double beside_the_rest = most - masking_.evidence({&all[i], 1});
+    sum += weights.emplace_back(std::max(0.0, alone + beside_the_rest));
+  }
+  // Pieces that simply add up give twice the whole.
+  if (most <= least || sum < most - least) return {};
+  for (double& weight : weights) weight *= (most - least) / sum;
+  return weights;
+}
+
 std::vector<double> Ranker::weigh_steps() {
   const size_t steps = masking_.frame.steps;
   const size_t most_parts = masking_.most_parts;
@@ -85,8 +105,17 @@ std::vector<double> Ranker::weigh_steps() {
   const size_t size = piece_size(telling.size() * block_size, most_parts, masking_.finest);
   std::vector<Window> pieces;
   for (const size_t block : telling) cut(blocks[block], size, pieces);
+  const auto spread = [&](Window piece, double weight) {
+    std::ranges::fill(std::span(weights).subspan(piece.begin, piece.size()), weight / piece.size());
+  };
   std::vector<double> fine(pieces.size());
-  if (size < block_size) fine = weigh(parts_of(pieces));
+  if (size < block_size) {
+    if (const std::vector<double> exact = weigh_singly(pieces); !exact.empty()) {
+      for (size_t i = 0; i < pieces.size(); ++i) spread(pieces[i], exact[i]);
+      return weights;
+    }
+    fine = weigh(parts_of(pieces));
+  }
 
   // A block's weight goes to its pieces as they earned it. If they earned next to nothing, it was
   // noise; unless no piece did, as when only whole blocks make a difference.
@@ -101,10 +130,9 @@ std::vector<double> Ranker::weigh_steps() {
   for (size_t i = 0; i < pieces.size(); ++i) {
     const size_t block = pieces[i].begin / block_size;
     if (pieces_tell && net[block] < kLeastShareOfHeaviest * most_earned) continue;
-    const double share =
-        pieces_tell ? fine[i] / earned[block] / pieces[i].size() : 1.0 / blocks[block].size();
-    std::ranges::fill(std::span(weights).subspan(pieces[i].begin, pieces[i].size()),
-                      coarse[block] * share);
+    const double share = pieces_tell ? fine[i] / earned[block]
+                                     : static_cast<double>(pieces[i].size()) / blocks[block].size();
+    spread(pieces[i], coarse[block] * share);
   }
   return weights;
 }

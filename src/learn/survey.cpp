@@ -75,10 +75,11 @@ std::vector<ChannelSurvey> survey_channels(const Dataset& dataset, bool traces) 
   const size_t benign = dataset.runs.size() - malicious;
   std::vector<ChannelSurvey> channels;
   for (auto& [name, channel] : by_name) {
+    // Where only normal behaviour is learned, an event that never occurs is the surest sign. A
+    // signal without a total is a clock.
+    if (channel.total == 0 && (malicious > 0 || traces)) continue;
     // perf's duration_time repeats the length of each interval, and so the sample rate.
-    // Where only normal behaviour is learned, an event that never occurs is the surest sign.
-    if ((channel.total == 0 && malicious > 0) || is_probe(name) || name == "duration_time")
-      continue;
+    if (is_probe(name) || name == "duration_time") continue;
     if (channel.malicious_runs == malicious && channel.runs - malicious < 0.9 * benign) continue;
     channel.has_user_part |= by_name.contains(name + ":u");
     channels.push_back(channel);

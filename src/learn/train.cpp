@@ -27,6 +27,21 @@ std::vector<Entrant> entrants(const TrainOptions& options) {
   return found;
 }
 
+/// Order tells much in a trace, and only an LSTM sees it.
+void challenge_with_lstm(const Dataset& dataset, TrainOptions options, Training& best) {
+  Trial& holder = *std::ranges::find(best.trials, true, &Trial::chosen);
+  if (!options.kind.empty() || options.benign_only || options.purpose != "offline" ||
+      !best.model.reads_signals() || holder.fitness.accuracy == 1)
+    return;
+  options.kind = "lstm";
+  Training rival = train(lay_groundwork(dataset, options, true), options);
+  Trial& challenger = *std::ranges::find(rival.trials, true, &Trial::chosen);
+  challenger.chosen = challenger.fitness.clearly_beats(holder.fitness);
+  holder.chosen = !challenger.chosen;
+  if (challenger.chosen) best.model = std::move(rival.model);
+  best.trials.insert(best.trials.end(), rival.trials.begin(), rival.trials.end());
+}
+
 }  // namespace
 
 const Kind& kind_named(std::string_view name, const TrainOptions& options) {
@@ -44,6 +59,7 @@ Training train(const Dataset& dataset, const TrainOptions& options) {
     kind_named(options.trace_kind, {});  // A slip should fail at once.
   const bool sequences = !options.kind.empty() && kind_named(options.kind, options).reads_sequences;
   Training first = train(lay_groundwork(dataset, options, sequences), options);
+  challenge_with_lstm(dataset, options, first);
   if (!options.cascade || options.benign_only || !has_pairs(dataset)) return first;
   Training second = train_second_stage(dataset, first.model, options);
   first.model.second_stage = std::make_shared<const Model>(std::move(second.model));

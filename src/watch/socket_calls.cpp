@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <climits>
+#include <cstring>
+#include <span>
 
 #include "code/process/memory.h"
 #include "sensors/ring/registers.h"
@@ -27,11 +29,25 @@ int32_t descriptor_in(const TimerSample& sample) {
   return static_cast<int32_t>(argument(sample, 0));
 }
 
-/// The lengths are read after the call has returned, so what makes no sense counts as large.
-bool are_small(pid_t pid, uint64_t parts_at, uint64_t count) {
+/// What lay on top of the stack came with the sample. The rest is read after the call has returned.
+template <typename T>
+std::vector<T> read_arguments(const TimerSample& sample, uint64_t address, size_t count) {
+  const uint64_t offset = address - sample.registers[sensors::kStackPointer];
+  const bool is_in_sample = offset < sizeof sample.stack && count > 0 &&
+                            count * sizeof(T) <= sizeof sample.stack - offset &&
+                            sample.stack != StackTop();
+  if (!is_in_sample) return code::read_memory<T>(sample.pid, address, count);
+  std::vector<T> values(count);
+  std::memcpy(values.data(), std::as_bytes(std::span(sample.stack)).data() + offset,
+              count * sizeof(T));
+  return values;
+}
+
+/// The lengths may have been overwritten since, so what makes no sense counts as large.
+bool are_small(const TimerSample& sample, uint64_t parts_at, uint64_t count) {
   if (count > kMostPartsRead) return false;
   uint64_t bytes = 0;
-  for (const iovec& part : code::read_memory<iovec>(pid, parts_at, count))
+  for (const iovec& part : read_arguments<iovec>(sample, parts_at, count))
     bytes += std::min<uint64_t>(part.iov_len, kLeastBulkBytes);
   return bytes > 0 && bytes < kLeastBulkBytes;
 }
@@ -42,13 +58,12 @@ bool is_small(SystemCall call, const TimerSample& sample) {
     case SystemCall::kWrite:
       return argument(sample, 2) < kLeastBulkBytes;
     case SystemCall::kWriteVector:
-      return are_small(sample.pid, argument(sample, 1), argument(sample, 2));
+      return are_small(sample, argument(sample, 1), argument(sample, 2));
     case SystemCall::kSendMessage:
     case SystemCall::kSendMessages: {
-      const auto message = code::read_memory<msghdr>(sample.pid, argument(sample, 1), 1);
-      return !message.empty() &&
-             are_small(sample.pid, reinterpret_cast<uintptr_t>(message[0].msg_iov),
-                       message[0].msg_iovlen);
+      const auto message = read_arguments<msghdr>(sample, argument(sample, 1), 1);
+      return !message.empty() && are_small(sample, reinterpret_cast<uintptr_t>(message[0].msg_iov),
+                                           message[0].msg_iovlen);
     }
     default:
       return false;

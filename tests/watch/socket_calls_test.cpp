@@ -58,6 +58,17 @@ TEST_F(SocketCalls, AreBulkIfLargeAndOnAStream) {
   EXPECT_EQ(kind(SystemCall::kSendMessage, stream, MSG_NOSIGNAL, &message), Kind::kSend);
 }
 
+TEST_F(SocketCalls, TakeTheLengthsThatTheStackHeldWhenItWasSampled) {
+  const uint64_t overwritten[] = {1, 2, 3, 65'536};
+  TimerSample sample{.pid = getpid(), .in_kernel = true, .stack = {1, 2, 3, 100}};
+  sample.registers.resize(std::size(sensors::kRegisterNames));
+  sample.registers[sensors::kStackPointer] = reinterpret_cast<uintptr_t>(overwritten);
+  sample.registers[sensors::kSystemCallArguments[0]] = stream;
+  sample.registers[sensors::kSystemCallArguments[1]] = reinterpret_cast<uintptr_t>(overwritten + 2);
+  sample.registers[sensors::kSystemCallArguments[2]] = 1;
+  EXPECT_EQ(socket_call_of(SystemCall::kWriteVector, sample, descriptors).kind, Kind::kSend);
+}
+
 TEST_F(SocketCalls, FollowADescriptorThatIsClosedAndTakenAgain) {
   EXPECT_EQ(kind(SystemCall::kWrite, stream, 100), Kind::kSend);
   close(stream);

@@ -90,20 +90,33 @@ def dilution(scratch: Path) -> None:
     commands = [workload.commands(scratch, 3)[f"{workload.name}-O2"]
                 for workload in held_out("standin") if workload.label == "cache-timing"]
     for manner in ("padded", "slowed"):
-        caught = [sum(first_alarm([*command, share, manner], 0)[1] != {} for command in commands)
+        caught = [sum(verdict_so_far([*command, share, manner], []) == "malicious"
+                      for command in commands)
                   for share in shares]
         print(f"| {manner} | {' | '.join(f'{count}/{len(commands)}' for count in caught)} |")
 
 
 def starved(scratch: Path) -> None:
-    """The eviction forms with all cores busy, five times over: one of them then hardly runs."""
-    commands = [command for workload in held_out("standin") if workload.family == "eviction"
-                for command in workload.commands(scratch, 1).values()] * 5
+    """The eviction forms with all cores busy. One of them then hardly runs."""
+    print("| Cores busy | Runs of | Verdicts |\n|---|---|---|")
     with busy_cores(len(os.sched_getaffinity(0))):
         for setting, user in (("root", []), ("ordinary user", AS_NOBODY)):
-            verdicts = Counter(findings("scan", command, user)[0]["verdict"]
-                               for command in commands)
-            print(f"Eviction, cores busy, {setting}: {dict(verdicts)}")
+            for seconds, repeats in ((1, 2), (8, 1)):
+                commands = [command for one in held_out("standin") if one.family == "eviction"
+                            for command in one.commands(scratch, seconds).values()] * repeats
+                verdicts = Counter(verdict_so_far(command, user) for command in commands)
+                print(f"| {setting} | {seconds} s | {dict(verdicts)} |", flush=True)
+
+
+def verdict_so_far(command: list[str], user: list[str]) -> str:
+    """That of `watch`, which is stopped at its first alarm."""
+    with subprocess.Popen([*user, TELLTALE, "watch", "--json", "--", *command], cwd="/", text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as watcher:
+        assert watcher.stdout
+        for line in watcher.stdout:
+            if json.loads(line)["verdict"] == "malicious":
+                watcher.terminate()
+    return {0: "benign", 1: "malicious", 3: "unknown"}[watcher.returncode]
 
 
 def first_alarm(command: list[str], lead_in_s: float) -> tuple[float, Finding]:

@@ -101,7 +101,7 @@ void Session::run(const std::function<void(const live::Event&)>& consume) {
     for (const auto& [pid, sight] : source_.hardly_seen()) {
       second_stage_.note_hardly_seen(pid, sight == Visibility::Sight::kPoor);
     }
-    for (const pid_t pid : source_.starved()) second_stage_.note_starved(pid);
+    for (const auto& [pid, starved] : source_.starved()) second_stage_.note_starved(pid, starved);
 
     const double now_s = live::seconds(source_.end().time_ns);
     if (give_up_s == HUGE_VAL && (stop_signal != 0 || now_s >= duration_s_)) {

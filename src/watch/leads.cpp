@@ -9,6 +9,7 @@ namespace {
 constexpr uint64_t kTicksFollowed = 512;
 /// Some twenty seconds of ordinary samples, so that a memory benchmark is hardly slowed.
 constexpr uint64_t kTicksBetween = 2048;
+constexpr uint64_t kTicksToJudge = 128;
 
 /// A recording may come from a version with other channels.
 bool shows(const live::Code& code, size_t channel) {
@@ -26,8 +27,15 @@ bool takes_measurement(const live::Code& code) {
   return shows(code, mix_channel("code.function.measures"));
 }
 
+bool Leads::is_unresolved() const {
+  return ticks_ < kTicksToJudge && in_probe_ >= live::kSamplesInGroup && 4 * in_probe_ >= ticks_;
+}
+
 void Leads::add(const live::Tick& tick) {
-  if (++ticks_ < next_at_ || !is_in_probe(*tick.code)) return;
+  ++ticks_;
+  if (!is_in_probe(*tick.code)) return;
+  ++in_probe_;
+  if (ticks_ < next_at_) return;
   closes_at_ = ticks_ + kTicksFollowed;
   next_at_ = closes_at_ + kTicksBetween;
 }

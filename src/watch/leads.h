@@ -17,9 +17,12 @@ class Leads {
  public:
   void add(const live::Tick& tick);
   bool is_open() const { return ticks_ < closes_at_; }
+  /// Many of its samples were in a probe, and they were too few in all to raise an alarm.
+  bool is_unresolved() const;
 
  private:
   uint64_t ticks_ = 0;
+  uint64_t in_probe_ = 0;
   uint64_t closes_at_ = 0;
   uint64_t next_at_ = 0;
 };

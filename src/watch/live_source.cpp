@@ -164,6 +164,7 @@ void LiveSource::take(const Trouble& trouble, std::vector<live::Event>& events) 
 
 void LiveSource::forget(pid_t pid, int64_t time_ns, std::vector<live::Event>& events) {
   const auto process = processes_.extract(pid);
+  if (process && process.mapped().starvation.is_unfed()) starved_.emplace_back(pid, false);
   if (process && process.mapped().introduced)
     events.emplace_back(live::Exit{since_start(time_ns), pid});
 }
@@ -176,7 +177,8 @@ void LiveSource::check_visibility(std::vector<live::Event>& events) {
     return;
   visibility_checked_ns_ = now_ns;
   for (auto& [pid, process] : processes_) {
-    if (process.starvation.check(pid, now_ns)) starved_.push_back(pid);
+    if (const auto starved = process.starvation.check(pid, now_ns))
+      starved_.emplace_back(pid, *starved);
     if (header_.sees_kernel) continue;
     const Visibility::Sight sight = process.visibility.check(pid);
     if (sight != Visibility::Sight::kClear) hardly_seen_.emplace_back(pid, sight);

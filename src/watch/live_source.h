@@ -35,8 +35,8 @@ class LiveSource {
   /// The busy processes that gave few samples for their processor time since the last call, as
   /// those in system calls do when only user mode is sampled.
   std::vector<std::pair<pid_t, Visibility::Sight>> hardly_seen();
-  /// Those found since the last call to be often scheduled, and yet hardly sampled.
-  std::vector<pid_t> starved() { return std::exchange(starved_, {}); }
+  /// Those that have begun or ceased to be often scheduled and yet hardly sampled.
+  std::vector<std::pair<pid_t, bool>> starved() { return std::exchange(starved_, {}); }
 
  private:
   struct Process {
@@ -70,7 +70,7 @@ class LiveSource {
   std::vector<Observation> observations_;
   std::vector<pid_t> presumed_dead_;
   std::vector<std::pair<pid_t, Visibility::Sight>> hardly_seen_;
-  std::vector<pid_t> starved_;
+  std::vector<std::pair<pid_t, bool>> starved_;
   int64_t visibility_checked_ns_ = 0;
   int64_t time_told_ns_ = 0;
   bool traces_throughout_;

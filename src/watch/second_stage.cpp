@@ -18,8 +18,11 @@ constexpr auto kOrdinaryWait = 90ms;
 /// A target that is malicious from its start has given a few samples by then.
 constexpr auto kFirstWait = 40ms;
 constexpr auto kDenseWait = 4ms;
+/// The buffer holds this much, should a starved process begin to run.
+constexpr auto kStarvedWait = 20ms;
 constexpr double kGlanceS = 0.08;
-constexpr double kLookAtStarvedS = 1;
+/// Some fifty samples a second come of such a process, however fast the timer is.
+constexpr double kLookAtStarvedS = 8;
 constexpr double kLongestLookS = 2;
 constexpr double kShareOfTime = 0.01;
 constexpr size_t kMostAtOnce = 8;
@@ -31,13 +34,13 @@ void SecondStage::suspect(int32_t pid, bool suspicious) { suspects_[pid].suspici
 void SecondStage::note_hardly_seen(int32_t pid, bool needs_look) {
   Suspect& suspect = suspects_[pid];
   suspect.hardly_seen = true;
-  if (needs_look) suspect.glance_left_s = std::max(suspect.glance_left_s, kGlanceS);
+  if (needs_look) suspect.glance_left_s = kGlanceS;
 }
 
-void SecondStage::note_starved(int32_t pid) {
+void SecondStage::note_starved(int32_t pid, bool starved) {
   Suspect& suspect = suspects_[pid];
   suspect.hardly_seen = true;
-  suspect.glance_left_s = kLookAtStarvedS;
+  suspect.starved_left_s = starved ? kLookAtStarvedS : 0;
 }
 
 std::chrono::milliseconds SecondStage::steer() {
@@ -46,15 +49,19 @@ std::chrono::milliseconds SecondStage::steer() {
   size_t looks =
       std::ranges::count_if(suspects_, [](const auto& entry) { return entry.second.looking; });
   for (auto& [pid, suspect] : suspects_) {
-    suspect.spent_s = std::max(0.0, suspect.spent_s + passed_s * (suspect.looking - kShareOfTime));
+    suspect.starved_left_s -= passed_s;
+    suspect.spent_s = std::max(0.0, suspect.spent_s + passed_s * (suspect.pays() - kShareOfTime));
     if (suspect.looking) suspect.glance_left_s -= passed_s;
-    const bool wanted = suspect.suspicious || suspect.glance_left_s > 0;
+    const bool wanted =
+        suspect.suspicious || suspect.glance_left_s > 0 || suspect.starved_left_s > 0;
+    // Those that are only starved must not crowd out suspects.
+    const size_t room =
+        suspect.suspicious || suspect.starved_left_s <= 0 ? kMostAtOnce : kMostAtOnce / 2;
     if (suspect.looking && (!wanted || suspect.spent_s >= kLongestLookS)) {
       sensor_.look_away(pid);
       suspect.looking = false;
       --looks;
-    } else if (!suspect.looking && wanted && suspect.spent_s < kLongestLookS / 2 &&
-               looks < kMostAtOnce) {
+    } else if (!suspect.looking && wanted && suspect.spent_s < kLongestLookS / 2 && looks < room) {
       suspect.looking =
           sensor_.look_closely(pid, suspect.hardly_seen ? kHardlySeenHz : live::kCloseLookHz);
       looks += suspect.looking;
@@ -65,12 +72,9 @@ std::chrono::milliseconds SecondStage::steer() {
     return !entry.second.looking && !entry.second.suspicious && entry.second.spent_s == 0;
   });
   if (std::exchange(is_first_, false)) return kFirstWait;
-  // A long look at a process that hardly runs is no reason to wake often.
-  const bool is_urgent = std::ranges::any_of(suspects_, [](const auto& entry) {
-    const Suspect& suspect = entry.second;
-    return suspect.looking && (suspect.suspicious || suspect.glance_left_s <= kGlanceS);
-  });
-  return is_urgent ? kDenseWait : kOrdinaryWait;
+  if (looks == 0) return kOrdinaryWait;
+  const auto pays = [](const auto& entry) { return entry.second.pays(); };
+  return std::ranges::any_of(suspects_, pays) ? kDenseWait : kStarvedWait;
 }
 
 }  // namespace telltale

@@ -20,8 +20,8 @@ class SecondStage {
   void suspect(int32_t pid, bool suspicious);
   /// Such a process needs denser looks, and may need one before it can be suspected at all.
   void note_hardly_seen(int32_t pid, bool needs_look);
-  /// Such a process is looked at for long, which costs little as it hardly runs.
-  void note_starved(int32_t pid);
+  /// A look at such a process lasts while it is starved, and is free, since it hardly runs.
+  void note_starved(int32_t pid, bool starved);
   /// Starts and ends looks. Returns how long to wait for the next samples.
   std::chrono::milliseconds steer();
 
@@ -32,8 +32,11 @@ class SecondStage {
     bool suspicious = false;
     bool looking = false;
     bool hardly_seen = false;
+    double starved_left_s = 0;
     double glance_left_s = 0;
     double spent_s = 0;
+
+    bool pays() const { return looking && starved_left_s <= 0; }
   };
 
   Sensor& sensor_;

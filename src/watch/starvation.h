@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <optional>
 
 namespace telltale {
 
@@ -22,15 +23,19 @@ bool is_starved(const Turns& before, const Turns& after, int64_t passed_ns);
 /// often.
 class Starvation {
  public:
-  void add_sample() { was_sampled_ = true; }
-  /// Whether the process has been found starved just now.
-  bool check(pid_t pid, int64_t now_ns);
+  void add_sample() { ++samples_; }
+  bool is_unfed() const { return fed_at_samples_ != INT64_MAX; }
+  /// True if the process is found starved, and false once it has given enough samples since.
+  std::optional<bool> check(pid_t pid, int64_t now_ns);
 
  private:
   Turns turns_;
+  int64_t used_ns_ = 0;
   int64_t asked_ns_ = -1;
   int64_t pause_ns_ = 0;
-  bool was_sampled_ = false;
+  int64_t samples_ = 0;
+  int64_t samples_when_checked_ = 0;
+  int64_t fed_at_samples_ = INT64_MAX;
 };
 
 }  // namespace telltale

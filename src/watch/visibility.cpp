@@ -1,11 +1,11 @@
 #include "watch/visibility.h"
 
 #include <algorithm>
-#include <ctime>
 #include <utility>
 
 #include "recording/live.h"
 #include "watch/descriptors.h"
+#include "watch/processor_time.h"
 
 namespace telltale {
 namespace {
@@ -33,11 +33,7 @@ void Visibility::add_sample(int64_t period_ns) {
 }
 
 Visibility::Sight Visibility::check(pid_t pid) {
-  clockid_t clock = 0;
-  timespec used{};
-  if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
-    return Sight::kClear;
-  const int64_t since_ns = used.tv_sec * 1'000'000'000 + used.tv_nsec - used_ns_;
+  const int64_t since_ns = processor_time_ns(pid) - used_ns_;
   if (since_ns < kLeastToJudgeNs) return Sight::kClear;
   // The first reading also holds whatever the process did before it was watched.
   const bool is_first = used_ns_ == 0;

@@ -148,7 +148,8 @@ void Watcher::close(Subject& subject) {
   peak_ = std::max(peak_, subject.stream.peak());
   apply(subject.stream.close(judge_, options_.reasons));
   if (subject.wants_look) options_.on_suspicion(subject.process->pid, false);
-  if (subject.process && judge_.model().test.is_unresolved(subject.stream.pending()))
+  if (subject.process && (judge_.model().test.is_unresolved(subject.stream.pending()) ||
+                          subject.leads.is_unresolved()))
     health_.note_unresolved(*subject.process);
 }
 

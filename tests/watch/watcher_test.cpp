@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/random.h"
+#include "code/mix.h"
 #include "formats/live/writer.h"
 #include "formats/read.h"
 #include "recording/pairing.h"
@@ -285,6 +286,21 @@ TEST(ExplainLog, PutsTheBurstAndItsFunctionFirstInTheRecordingsOwnTime) {
   EXPECT_EQ(first.thread->pid, 7);
   EXPECT_EQ(first.site->symbol, "flusher");
   EXPECT_EQ(found.functions.at(0).site.symbol, "flusher");
+}
+
+TEST(Leads, AreUnresolvedIfTheFewSamplesThatCameWereInAProbe) {
+  live::Code walk{.mix = std::vector<float>(kMixChannels.size())};
+  const live::Tick honest{.code = std::make_shared<live::Code>(walk)};
+  walk.mix[mix_channel("code.reach.timed_walk")] = 1;
+  const live::Tick probing{.code = std::make_shared<live::Code>(walk)};
+  Leads leads;
+  for (int i = 0; i < 20; ++i) leads.add(honest);
+  leads.add(probing);
+  EXPECT_FALSE(leads.is_unresolved());
+  for (int i = 0; i < 20; ++i) leads.add(probing);
+  EXPECT_TRUE(leads.is_unresolved());
+  for (int i = 0; i < 200; ++i) leads.add(probing);
+  EXPECT_FALSE(leads.is_unresolved());
 }
 
 TEST(Starvation, IsWaitingAllTheTimeForManyShortTurns) {

@@ -161,11 +161,14 @@ std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions
                             {stepped_grid(found), {}, shape_recipe(found, needed, true)}});
     }
   }
-  // Among hundreds of features, most learners would hardly notice this one.
-  if (Graph motifs = motifs_recipe(found); !sequences && !motifs.outputs().empty()) {
-    candidates.push_back(
-        {whole ? "motifs over the whole run" : "motifs over windows",
-         {stepped_grid(found), candidates.back().plan.windowing, std::move(motifs)}});
+  const bool whole_runs = !candidates.empty() && candidates.back().plan.windowing.whole_run();
+  if (Graph motifs = motifs_recipe(found);
+      !motifs.outputs().empty() && !(sequences && whole_runs)) {
+    // Among hundreds of features, most learners would hardly notice this one. A network does, but
+    // on windows, most of which their run's label wrongs, it fits the others' noise as well.
+    Candidate alone{whole_runs ? "motifs over the whole run" : "motifs over windows",
+                    {stepped_grid(found), candidates.back().plan.windowing, std::move(motifs)}};
+    candidates.insert(sequences ? candidates.begin() : candidates.end(), std::move(alone));
   }
   for (const Candidate& candidate : candidates) {
     if (candidate.plan.graph.outputs().size() <= kMaxFeatures) continue;

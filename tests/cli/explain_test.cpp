@@ -69,8 +69,8 @@ class Explain : public Shell {
 };
 
 TEST_F(Explain, FindsThePlantedCyclesRegisterAndFunctionWithEachScope) {
-  for (const std::string flags :
-       {"--kind lstm", "--kind tree --window 0", "--kind forest --window 16"}) {
+  for (const std::string flags : {"--kind lstm", "--kind lstm --window 64",
+                                  "--kind tree --window 0", "--kind forest --window 16"}) {
     train("--mode trace " + flags);
     for (const int start : {5, 200, 380}) {
       const auto found = explain({start});

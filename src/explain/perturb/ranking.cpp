@@ -1,6 +1,7 @@
 #include "explain/perturb/ranking.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace telltale {
 namespace {
@@ -9,6 +10,7 @@ constexpr size_t kFewestPerturbations = 128;
 /// A block with less than this share of the heaviest one's weight is within the regression's noise.
 constexpr double kLeastShareOfHeaviest = 0.08;
 constexpr size_t kMostStepsForSignals = 256;
+constexpr size_t kWidestSweep = 8;
 constexpr int kRandomMaskings = 20;
 
 /// Cuts a stretch into pieces of that size; the last may be shorter.
@@ -65,24 +67,33 @@ std::vector<double> Ranker::weigh(const std::vector<Part>& parts) {
       .weights;
 }
 
-std::vector<double> Ranker::weigh_singly(const std::vector<Window>& pieces) {
+std::vector<double> Ranker::weigh_by_sweeping(const std::vector<Window>& pieces) {
   Part all;
   for (const Window& piece : pieces) all.push_back({piece});
   const double most = masking_.evidence({});
   const double least = masking_.evidence(all);
-  std::vector<double> weights;
-  double sum = 0;
-  for (size_t i = 0; i < all.size(); ++i) {
-    Part others = all;
-    others.erase(others.begin() + static_cast<ptrdiff_t>(i));
-    const double alone = masking_.evidence(others) - least;
-    const double beside_the_rest = most - masking_.evidence({&all[i], 1});
-    sum += weights.emplace_back(std::max(0.0, alone + beside_the_rest));
+  for (size_t width = 1; most > least && width <= kWidestSweep; width *= 2) {
+    std::vector<double> weights(all.size());
+    for (size_t first = 0; first < all.size(); ++first) {
+      size_t end = first + 1;
+      while (end < std::min(first + width, all.size()) && pieces[end].begin == pieces[end - 1].end)
+        ++end;
+      Part others = all;
+      others.erase(others.begin() + static_cast<ptrdiff_t>(first),
+                   others.begin() + static_cast<ptrdiff_t>(end));
+      const double alone = masking_.evidence(others) - least;
+      const double beside_the_rest =
+          most - masking_.evidence(std::span(all).subspan(first, end - first));
+      for (size_t i = first; i < end; ++i)
+        weights[i] += std::max(0.0, alone + beside_the_rest) / (width * width);
+    }
+    // Pieces that simply add up give twice the whole.
+    const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+    if (sum < most - least) continue;
+    for (double& weight : weights) weight *= (most - least) / sum;
+    return weights;
   }
-  // Pieces that simply add up give twice the whole.
-  if (most <= least || sum < most - least) return {};
-  for (double& weight : weights) weight *= (most - least) / sum;
-  return weights;
+  return {};
 }
 
 std::vector<double> Ranker::weigh_steps() {
@@ -110,8 +121,8 @@ std::vector<double> Ranker::weigh_steps() {
   };
   std::vector<double> fine(pieces.size());
   if (size < block_size) {
-    if (const std::vector<double> exact = weigh_singly(pieces); !exact.empty()) {
-      for (size_t i = 0; i < pieces.size(); ++i) spread(pieces[i], exact[i]);
+    if (const std::vector<double> swept = weigh_by_sweeping(pieces); !swept.empty()) {
+      for (size_t i = 0; i < pieces.size(); ++i) spread(pieces[i], swept[i]);
       return weights;
     }
     fine = weigh(parts_of(pieces));

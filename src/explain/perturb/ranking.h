@@ -43,10 +43,10 @@ class Ranker {
   using Part = std::vector<Mask>;
 
   std::vector<double> weigh(const std::vector<Part>& parts);
-  /// By what each piece gives alone, and beside all the others. Where any one of them convinces
-  /// the model, random masks nearly always leave one, and a regression would fit noise. Empty if
-  /// the pieces tell only in groups.
-  std::vector<double> weigh_singly(const std::vector<Window>& pieces);
+  /// By what each short row of pieces gives alone, and beside all the others. Where a few pieces
+  /// convince the model, random masks nearly always leave enough, and a regression would fit noise.
+  /// Empty if no short row tells.
+  std::vector<double> weigh_by_sweeping(const std::vector<Window>& pieces);
 
   Masking& masking_;
   Random random_;

@@ -100,7 +100,7 @@ def starved(scratch: Path) -> None:
     """The eviction forms with all cores busy. One of them then hardly runs."""
     print("| Cores busy | Runs of | Verdicts |\n|---|---|---|")
     with busy_cores(len(os.sched_getaffinity(0))):
-        for setting, user in (("root", []), ("ordinary user", AS_NOBODY)):
+        for setting, user in {"root": list[str](), "ordinary user": AS_NOBODY}.items():
             for seconds, repeats in ((1, 2), (8, 1)):
                 commands = [command for one in held_out("standin") if one.family == "eviction"
                             for command in one.commands(scratch, seconds).values()] * repeats

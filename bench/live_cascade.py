@@ -7,6 +7,7 @@ Every workload is recorded live, and `eval` holds out whole programs. For docs/l
 import argparse
 import csv
 import json
+import random
 import subprocess
 import sys
 import tempfile
@@ -19,25 +20,33 @@ from learn_model import ACTIVITIES, NOT_EVIDENCE, Take, record  # noqa: E402
 SECONDS = 0.3
 COUNTERS = "task-clock,context-switches,page-faults,minor-faults,cpu-migrations"
 # How to record for each first stage, and how to train it.
-STAGES = {"counters": (["-e", COUNTERS, "-I", "20"], ["--events", COUNTERS]),
-          "instruction-mix": ([], ["--not-evidence", ",".join(NOT_EVIDENCE)])}
+STAGES: dict[str, tuple[list[str], list[str]]] = {
+    "counters": (["-e", COUNTERS, "-I", "20"], ["--events", COUNTERS]),
+    "instruction-mix": ([], ["--not-evidence", ",".join(NOT_EVIDENCE)])}
+
+
+def takes_of(stage: str, folder: Path) -> list[Take]:
+    """Two builds of each malicious form, one of each benign form, and every packaged program."""
+    takes = []
+    for workload in workloads():
+        label = "benign" if workload.label in ACTIVITIES else workload.label
+        builds = ("-O2",) if label == "benign" else ("-O0", "-O2")
+        takes += [Take(folder / f"{name}.{stage}.tt", label, workload.name, "",
+                       ["--registers", *STAGES[stage][0]], command)
+                  for name, command in workload.commands(folder / "inputs", SECONDS).items()
+                  if workload.source == "package" or name.endswith(builds)]
+    return takes
 
 
 def record_all(stage: str, folder: Path) -> Path:
-    """Makes the recordings, one at a time so that they do not disturb each other's counts."""
+    takes = takes_of(stage, folder)
+    # In the catalogue's order, a change in the host's load would give the label away.
+    made = {take.path for take in random.Random(1).sample(takes, len(takes)) if record(take)}
     manifest = folder / f"{stage}.csv"
     with open(manifest, "w", newline="") as file:
         rows = csv.writer(file)
         rows.writerow(["path", "label", "program"])
-        for workload in workloads():
-            label = "benign" if workload.label in ACTIVITIES else workload.label
-            for name, command in workload.commands(folder / "inputs", SECONDS).items():
-                if label == "benign" and workload.source != "package" and "-O2" not in name:
-                    continue
-                take = Take(folder / f"{name}.{stage}.tt", label, workload.name, "",
-                            ["--registers", *STAGES[stage][0]], command)
-                if not name.endswith(("static", "stripped")) and record(take):
-                    rows.writerow([take.path, take.label, take.program])
+        rows.writerows([take.path, take.label, take.program] for take in takes if take.path in made)
     return manifest
 
 

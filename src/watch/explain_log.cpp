@@ -169,6 +169,20 @@ class Blame {
   std::map<std::pair<uint64_t, bool>, double> known_;  ///< By code, and whether it is a request.
 };
 
+/// A close look puts most of a run's steps into a small part of its time.
+Pattern pattern_in_time(const Explanation& explanation) {
+  const std::vector<double>& edges_s = explanation.frame.edges_s;
+  double covered_s = 0;
+  double covered_steps = 0;
+  for (const WeightedSpan& span : explanation.spans) {
+    covered_s += edges_s[span.steps.end] - edges_s[span.steps.begin];
+    covered_steps += static_cast<double>(span.steps.size());
+  }
+  const double share = covered_s / (edges_s.back() - edges_s.front());
+  return pattern_of(explanation.spans,
+                    share > 0 ? std::llround(covered_steps / share) : explanation.frame.steps);
+}
+
 Explanation explain_process(const Model& model, const live::Header& header, const Subject& subject,
                             Finding verdict, const ExplainOptions& options) {
   Explanation result = explain_fully(model, subject.recording, options);
@@ -189,7 +203,7 @@ Explanation explain_process(const Model& model, const live::Header& header, cons
     spans.push_back(burst.span);
   }
   result.spans = std::move(spans);
-  result.pattern = pattern_of(result.spans, result.frame.steps);
+  result.pattern = pattern_in_time(result);
   // The incidents of other processes follow, as the watcher found them.
   for (Place& place : verdict.where) {
     if (result.spans.empty() || (place.thread && place.thread->pid != identity.pid))

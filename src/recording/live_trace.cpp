@@ -8,6 +8,13 @@ namespace {
 /// Samples further apart than this are of separate looks.
 constexpr int64_t kLongestPauseNs = 100'000'000;
 
+/// The code says only that it writes or reads, and not that it is to the network.
+constexpr std::pair<const char*, SocketCall::Kind> kSocketSignals[] = {
+    {"socket.connect", SocketCall::Kind::kConnect},
+    {"socket.send", SocketCall::Kind::kSend},
+    {"socket.bulk_send", SocketCall::Kind::kBulkSend},
+    {"socket.receive", SocketCall::Kind::kReceive}};
+
 bool is_share_of_loop(std::string_view channel) {
   return channel.starts_with("code.loop.") || channel.starts_with("code.loads.");
 }
@@ -21,6 +28,7 @@ Tracer::Tracer(const Header& header, Sites sites) : sites_(sites) {
     code_channels_.push_back(i);
     builder_.add_signal(header.code_channels[i], 1);
   }
+  for (const auto& [name, kind] : kSocketSignals) builder_.add_signal(name, 1);
   builder_.trace().tick_s = 1e-9;
   builder_.trace().start_stamp = 0;
 }
@@ -57,6 +65,8 @@ void Tracer::add(const Tick& tick, const Thread& process) {
       builder_.set_missing(signal++);
     }
   }
+  for (const auto& [name, kind] : kSocketSignals)
+    builder_.set(signal++, uint64_t{tick.call.kind == kind});
   builder_.set_place(site_of(tick.caller ? *tick.caller : *tick.code), thread_of(tick, process));
   builder_.end_cycle(static_cast<double>(last_ns_));
 }

@@ -8,7 +8,8 @@
 namespace telltale::live {
 
 /// Makes a trace of the ticks that have registers, a cycle of each. Its signals are the registers,
-/// and the code channels that are true or false of one sample. Its times are the recording's.
+/// the code channels that are true or false of one sample, and its call on a network socket. Its
+/// times are the recording's.
 class Tracer {
  public:
   /// Naming a live process's code is slow, and no verdict needs it.

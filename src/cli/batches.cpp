@@ -89,6 +89,7 @@ std::optional<int> record_in_batches(const Arguments& arguments, const SensorOpt
   }
 
   header.events = batches.events();
+  header.code_channels.clear();
   LiveWriter writer(arguments.output, header, target_name(arguments));
   const auto write = [&](const live::Event& event) {
     writer.write(event);

@@ -53,6 +53,11 @@ constexpr std::array kCommands{
             run_compare,
             "  telltale compare runs.csv --report study.html\n"
             "  telltale compare runs.csv --kind oner,j48,mlp --counters all,4 --csv"},
+    Command{"robustness", "Measure how much recall padding and perturbation take away",
+            robustness_flags, run_robustness,
+            "  telltale robustness runs.csv --report fragile.html\n"
+            "  telltale robustness runs.csv --kind lstm --harden\n"
+            "  telltale robustness -m model unseen.csv --json"},
     Command{"inspect", "Show what is read from a file, and what is skipped", inspect_flags,
             run_inspect,
             "  telltale inspect counts.txt\n"

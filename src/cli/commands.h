@@ -58,6 +58,7 @@ int run_inspect(const Arguments& arguments);
 int run_train(const Arguments& arguments);
 int run_eval(const Arguments& arguments);
 int run_compare(const Arguments& arguments);
+int run_robustness(const Arguments& arguments);
 int run_scan(const Arguments& arguments);
 int run_explain(const Arguments& arguments);
 int run_watch(const Arguments& arguments);

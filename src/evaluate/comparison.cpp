@@ -8,7 +8,7 @@
 
 #include "base/parallel.h"
 #include "learn/counters.h"
-#include "learn/departures/kinds.h"
+
 #include "learn/train.h"
 #include "models/model_file.h"
 
@@ -55,8 +55,7 @@ std::vector<const Kind*> kinds_to_compare(const TrainOptions& training,
     if (std::ranges::find(found, kind) == found.end()) found.push_back(kind);
   }
   if (!found.empty()) return found;
-  for (const Kind& kind : training.benign_only ? departure_kinds() : kinds())
-    found.push_back(&kind);
+  for (const Kind& kind : kinds_for(training)) found.push_back(&kind);
   return found;
 }
 
@@ -99,7 +98,10 @@ Comparison compare(const Dataset& dataset, const FoldOptions& split, const Train
   const Folds folds = make_folds(dataset, split);
   Comparison result{usable_events(dataset, training).size()};
   std::set<size_t, std::greater<>> budgets;
-  for (const size_t budget : options.budgets) {
+  std::vector<size_t> asked = options.budgets;
+  if (asked.empty())
+    asked = training.benign_only ? std::vector<size_t>{0} : std::vector<size_t>{0, 8, 4, 2, 1};
+  for (const size_t budget : asked) {
     budgets.insert(budget == 0 ? result.events : std::min(budget, result.events));
   }
 

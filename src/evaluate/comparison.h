@@ -10,7 +10,8 @@ namespace telltale {
 struct ComparisonOptions {
   std::vector<std::string> kinds;  ///< By default, all.
   /// Numbers of counters; 0 is all. Those that the data has no more events than count as all.
-  std::vector<size_t> budgets{0, 8, 4, 2, 1};
+  /// By default all, 8, 4, 2 and 1; without labels to rank events by, only all.
+  std::vector<size_t> budgets;
 };
 
 /// One kind with one budget of counters.

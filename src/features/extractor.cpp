@@ -23,8 +23,9 @@ void drop_rounding_noise(std::span<float> features) {
   for (float& value : features) value = std::abs(value) < kNoise ? 0 : value;
 }
 
-/// The steps of `window` that lie in the node's part of the run.
-Window phase_of(const Node& node, size_t run_steps, Window window) {
+}  // namespace
+
+Window Extractor::phase_of(const Node& node, size_t run_steps, Window window) {
   const auto edge = [&](double share) {
     return static_cast<size_t>(std::lround(share * run_steps));
   };
@@ -32,8 +33,6 @@ Window phase_of(const Node& node, size_t run_steps, Window window) {
   const size_t end = std::max(edge(node.to), begin + 1);
   return {std::clamp(begin, window.begin, window.end), std::clamp(end, window.begin, window.end)};
 }
-
-}  // namespace
 
 Extractor::Extractor(const FeaturePlan& plan) : plan_(plan), values_(plan.graph.nodes().size()) {
   for (NodeId id = 0; id < values_.size(); ++id) {

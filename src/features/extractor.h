@@ -20,7 +20,18 @@ class Extractor {
   /// features of a run that was like that window throughout.
   Features features(const Frame& frame, std::span<const Window> windows);
 
+  /// Given the slopes of something by each of those features' vectors, its slopes by each of the
+  /// frame's values.
+  std::vector<double> pull_back(const Frame& frame, std::span<const Window> windows,
+                                const Matrix& feature_slopes);
+
  private:
+  using Slopes = std::vector<std::vector<double>>;  ///< By node and step.
+
+  void pull_back_scalars(const Frame& frame, Window window, Slopes& slopes) const;
+  void pull_back_elementwise(NodeId id, Slopes& slopes) const;
+  /// The steps of `window` that lie in the node's part of the run.
+  static Window phase_of(const Node& node, size_t run_steps, Window window);
   Matrix vectors(const Frame& frame, std::span<const Window> windows);
   /// The steps that a total stands for.
   size_t steps_in_total(const Frame& frame) const;

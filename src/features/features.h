@@ -28,6 +28,13 @@ class Features {
   const Matrix& vectors() const { return vectors_; }
   Matrix& vectors() { return vectors_; }
 
+  void append(const Features& more) {
+    const size_t first = vectors_.rows();
+    for (const Window steps : more.sequences_)
+      sequences_.push_back({first + steps.begin, first + steps.end});
+    for (size_t i = 0; i < more.vectors_.rows(); ++i) vectors_.append(more.vectors_.row(i));
+  }
+
   /// Keeps only those windows.
   void keep_rows(std::span<const size_t> rows) {
     Matrix vectors(columns());

@@ -75,7 +75,7 @@ std::vector<Form*> naming_forms(Model& model) {
   return forms;
 }
 
-std::vector<uint32_t> used_features(Model& model) {
+std::vector<uint32_t> used_features(Model& model, const Graph& graph) {
   std::vector<bool> used(model.detector.feature_count());
   model.detector.mark_used(used);
   for (const Form* form : naming_forms(model)) form->mark_used(used);
@@ -83,8 +83,9 @@ std::vector<uint32_t> used_features(Model& model) {
   for (uint32_t i = 0; i < used.size(); ++i) {
     if (used[i]) features.push_back(i);
   }
-  // Even a model that found nothing must ask for an event, or it would pass any recording at all.
-  if (features.empty()) features.push_back(0);
+  // Even a model that reads nothing, or only the duration, must ask for an event, or it could not
+  // tell a blind recording. The first feature always reads one.
+  if (graph.keep(features).inputs().empty()) features.insert(features.begin(), 0);
   return features;
 }
 
@@ -143,7 +144,7 @@ Model assemble_model(const Dataset& dataset, const FeaturePlan& plan,
     model.activities = fit_activities(dataset, plan, kind, attempt);
   }
 
-  const std::vector<uint32_t> features = used_features(model);
+  const std::vector<uint32_t> features = used_features(model, plan.graph);
   model.plan.graph = plan.graph.keep(features);
   model.detector = model.detector.keep(features);
   for (Form* form : naming_forms(model)) *form = form->keep(features);

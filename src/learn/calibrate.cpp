@@ -1,5 +1,7 @@
 #include "learn/calibrate.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -106,7 +108,13 @@ Calibration with_recall(Calibration calibration, const Outcomes& outcomes, doubl
 Calibration calibrate_departures(const std::vector<double>& margins, double false_positive_rate) {
   constexpr double kLogOddsAgainstMedian = 4;
   constexpr double kLeastGap = 1e-3;  // Keeps data that never varies from reaching the threshold.
-  if (margins.empty()) throw Error("nothing was counted in the benign data");
+  constexpr size_t kFewest = 10;
+  if (margins.size() < kFewest) {
+    throw Error(
+        fmt::format("{} benign runs or windows are too few to learn what is normal",
+                    margins.size()),
+        fmt::format("give at least {}; a false positive rate of 1% takes hundreds", kFewest));
+  }
   const double usual = median(margins);
   const double gap = std::max(kLeastGap, quantile(margins, 1 - false_positive_rate) - usual);
   const double slope = kLogOddsAgainstMedian / gap;

@@ -124,7 +124,8 @@ const Candidate& plainest(const std::vector<Candidate>& candidates) {
 std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions& options,
                                           bool sequences) {
   Survey found = survey_events(folds.dataset, options.events);
-  const Traits needed = find_named(kPurposes, options.purpose, "purpose").needed;
+  Traits needed = find_named(kPurposes, options.purpose, "purpose").needed;
+  needed.monotone = options.monotonic;
   const bool overlap = folds.dataset.labels_change() || found.sample_groups || options.benign_only;
   const bool has_steps = found.typical_steps > 1;
   const std::string_view obstacle = obstacle_to_whole_runs(folds, found, needed);

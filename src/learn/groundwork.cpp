@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "learn/counters.h"
 #include "learn/dilute.h"
+#include "learn/monotone/kinds.h"
 #include "learn/recipes.h"
 
 namespace telltale {
@@ -58,12 +60,16 @@ Groundwork lay_groundwork(const Dataset& dataset, TrainOptions options, bool seq
                            : dataset.runs.size() - malicious;
   add_diluted_runs(ground.folds, options.diluted, options.seed);
 
-  const Kind& scout = kinds()[0];
+  const Kind& scout = (options.monotonic ? monotone_kinds() : kinds())[0];
   std::vector<Candidate> candidates = propose_candidates(ground.folds, options, sequences);
   for (Candidate& candidate : candidates) {
     options.progress("training", ground.trials.size(), 2 * candidates.size());
     Finalist next{std::move(candidate)};
     const auto& [features, plan] = next.candidate;
+    if (plan.graph.outputs().empty()) {
+      throw Error("no feature of this data is one that added work can only raise",
+                  "--monotonic needs counts of events, and not levels, shares or signals");
+    }
     next.runs = extract_windows(ground.folds.dataset, plan);
     hide_channels(next.runs, plan.graph, options.not_evidence);
     if (sequences) {  // The first kind cannot read them.
@@ -71,7 +77,8 @@ Groundwork lay_groundwork(const Dataset& dataset, TrainOptions options, bool seq
       continue;
     }
     if (candidates.size() > 1) {
-      next.scouted = validate(scout, scout.settings[0], plan, next.runs, ground.folds, options);
+      next.scouted =
+          validate(scout, scout.settings[0], plan, next.runs, next.runs, ground.folds, options);
       ground.trials.push_back({features, std::string(scout.name), next.scouted->fitness});
     }
     admit(std::move(next), ground.finalists);

@@ -15,6 +15,7 @@ struct Attempt {
   uint64_t seed = 0;
   /// Only to compare candidates, so it may save effort if its margins keep their scale.
   bool is_trial = false;
+  bool is_hardened = false;  ///< A network should then limit its own steepness.
 };
 
 /// A learner, as `--kind` names it.

@@ -37,6 +37,8 @@ struct TrainOptions {
   std::optional<double> false_alarms_per_day;
   /// Lowers the threshold, if need be, until that share of held-out malicious runs is caught.
   double least_recall = 0;
+  bool monotonic = false;  ///< Added work must never lower the score.
+  bool harden = false;     ///< Learns from perturbed runs too.
   /// Learns what is normal, from the benign rows alone, and flags departures from it.
   bool benign_only = false;
   /// With `benign_only`, the share of normal runs, or windows, that count as departures.

@@ -6,6 +6,8 @@
 #include "learn/assemble.h"
 #include "learn/cascade.h"
 #include "learn/departures/kinds.h"
+#include "learn/harden.h"
+#include "learn/monotone/kinds.h"
 
 namespace telltale {
 namespace {
@@ -20,7 +22,7 @@ std::vector<Entrant> entrants(const TrainOptions& options) {
   // Without malicious examples, nothing shows which kind is better.
   if (options.benign_only) return {{asked != nullptr ? asked : departure_kinds().data(), 0}};
   std::vector<Entrant> found;
-  for (const Kind& kind : kinds()) {
+  for (const Kind& kind : kinds_for(options)) {
     if (asked != nullptr ? &kind != asked : !kind.automatic) continue;
     for (const double setting : kind.settings) found.push_back({&kind, setting});
   }
@@ -44,7 +46,13 @@ void challenge_with_lstm(const Dataset& dataset, TrainOptions options, Training&
 
 }  // namespace
 
+std::span<const Kind> kinds_for(const TrainOptions& options) {
+  if (options.benign_only) return departure_kinds();
+  return options.monotonic ? monotone_kinds() : kinds();
+}
+
 const Kind& kind_named(std::string_view name, const TrainOptions& options) {
+  if (options.monotonic) return find_named(monotone_kinds(), name, "--monotonic kind");
   if (options.benign_only) return find_named(departure_kinds(), name, "--benign-only kind");
   for (const Kind& kind : departure_kinds()) {
     if (!equal_ignoring_case(kind.name, name)) continue;
@@ -60,7 +68,8 @@ Training train(const Dataset& dataset, const TrainOptions& options) {
   const bool sequences = !options.kind.empty() && kind_named(options.kind, options).reads_sequences;
   Training first = train(lay_groundwork(dataset, options, sequences), options);
   challenge_with_lstm(dataset, options, first);
-  if (!options.cascade || options.benign_only || !has_pairs(dataset)) return first;
+  if (!options.cascade || options.benign_only || options.monotonic || !has_pairs(dataset))
+    return first;
   Training second = train_second_stage(dataset, first.model, options);
   first.model.second_stage = std::make_shared<const Model>(std::move(second.model));
   first.trials.insert(first.trials.end(), second.trials.begin(), second.trials.end());
@@ -80,7 +89,7 @@ Training train(const Groundwork& ground, const TrainOptions& options) {
         scouted && scouted->kind == entrant.kind && scouted->setting == entrant.setting;
     Validation result = is_known ? *scouted
                                  : validate(*entrant.kind, entrant.setting, plan, finalist.runs,
-                                            ground.folds, options);
+                                            finalist.runs, ground.folds, options);
     if (!is_known) trials.push_back({features, std::string(entrant.kind->name), result.fitness});
     if (chosen != nullptr && !result.fitness.clearly_beats(best.fitness)) return;
     chosen = &finalist;
@@ -98,10 +107,16 @@ Training train(const Groundwork& ground, const TrainOptions& options) {
   trials[chosen_trial].chosen = true;
 
   const auto& [features, plan] = chosen->candidate;
-  Model model = assemble_model(ground.folds.dataset, plan, chosen->runs, best, options);
+  std::vector<RunWindows> lessons;
+  if (options.harden) {
+    lessons = hardened_lessons(ground.folds, *chosen, best, options);
+    best = validate(*best.kind, best.setting, plan, lessons, chosen->runs, ground.folds, options);
+  }
+  Model model = assemble_model(ground.folds.dataset, plan, options.harden ? lessons : chosen->runs,
+                               best, options);
   model.provenance = {.kind = std::string(best.kind->name),
                       .purpose = options.purpose,
-                      .features = features,
+                      .features = options.harden ? features + ", hardened" : features,
                       .seed = options.seed,
                       .benign_runs = ground.benign_runs,
                       .malicious_runs = ground.malicious_runs,

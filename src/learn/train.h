@@ -20,6 +20,9 @@ Training train(const Dataset& dataset, const TrainOptions& options);
 /// The same from the choice of a kind on.
 Training train(const Groundwork& ground, const TrainOptions& options);
 
+/// The learners that `options` can use.
+std::span<const Kind> kinds_for(const TrainOptions& options);
+
 /// The kind of that name among those that `options` can use. Throws if there is none.
 const Kind& kind_named(std::string_view name, const TrainOptions& options);
 

@@ -59,17 +59,18 @@ Fitness balance_alarm(SequentialTest& test, const std::vector<RunWindows>& runs,
 
 }  // namespace
 
-Form fit_detector(const Kind& kind, const Examples& examples, const Attempt& attempt,
+Form fit_detector(const Kind& kind, const Examples& examples, Attempt attempt,
                   const TrainOptions& options) {
+  attempt.is_hardened = options.harden;
   return options.benign_only ? kind.fit(examples, attempt) : kind.fit_or_guess(examples, attempt);
 }
 
 Validation validate(const Kind& kind, double setting, const FeaturePlan& plan,
-                    const std::vector<RunWindows>& runs, const Folds& folds,
-                    const TrainOptions& options) {
+                    const std::vector<RunWindows>& lessons, const std::vector<RunWindows>& runs,
+                    const Folds& folds, const TrainOptions& options) {
   const bool whole_run = plan.windowing.whole_run();
   const RunMargins margins = held_out_margins(
-      runs, runs, folds.fold_of, whole_run ? kTrialRunsPerClass : kTrialWindowsPerClass,
+      lessons, runs, folds.fold_of, whole_run ? kTrialRunsPerClass : kTrialWindowsPerClass,
       [&](const Examples& examples) {
         return fit_detector(kind, examples, {setting, options.seed, true}, options);
       });

@@ -19,11 +19,12 @@ struct Validation {
   Fitness fitness;  ///< Of verdicts on runs; of windows where labels change.
 };
 
-Form fit_detector(const Kind& kind, const Examples& examples, const Attempt& attempt,
+Form fit_detector(const Kind& kind, const Examples& examples, Attempt attempt,
                   const TrainOptions& options);
 
+/// Learns from the other folds' `lessons`, and is tested on `runs`.
 Validation validate(const Kind& kind, double setting, const FeaturePlan& plan,
-                    const std::vector<RunWindows>& runs, const Folds& folds,
-                    const TrainOptions& options);
+                    const std::vector<RunWindows>& lessons, const std::vector<RunWindows>& runs,
+                    const Folds& folds, const TrainOptions& options);
 
 }  // namespace telltale

@@ -130,8 +130,18 @@ Judgement Judge::score_window(const Recording& rows) {
   return judgement;
 }
 
-void Judge::score_windows(Judgement& judgement) {
-  judgement.features = extractor_.features(judgement.frame, judgement.windows);
+Judgement Judge::of_frame(Frame frame, std::optional<Features> features) {
+  Judgement judgement;
+  judgement.windows = model_.plan.windowing.windows(frame.steps);
+  judgement.frame = std::move(frame);
+  score_windows(judgement, std::move(features));
+  decide(judgement);
+  return judgement;
+}
+
+void Judge::score_windows(Judgement& judgement, std::optional<Features> features) {
+  judgement.features =
+      features ? std::move(*features) : extractor_.features(judgement.frame, judgement.windows);
   const std::vector<float> margins = model_.detector.margins(judgement.features);
   judgement.log_odds.resize(margins.size());
   for (size_t i = 0; i < margins.size(); ++i) {

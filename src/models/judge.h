@@ -61,6 +61,10 @@ class Judge {
 
   Judgement operator()(const Recording& recording);
 
+  /// The first stage's verdict on values that no recording has, and perhaps on other features than
+  /// they would give. It does not ask whether they meet the model's needs.
+  Judgement of_frame(Frame frame, std::optional<Features> features = {});
+
   /// Only the features and log-odds of the recording as a single window, for a caller that
   /// follows a stream and keeps the latest window's rows.
   Judgement score_window(const Recording& rows);
@@ -68,7 +72,7 @@ class Judge {
  private:
   Judgement judge(const Recording& recording);
   void review(const Recording& recording, Judgement& judgement);
-  void score_windows(Judgement& judgement);
+  void score_windows(Judgement& judgement, std::optional<Features> features = {});
   void decide(Judgement& judgement) const;
 
   const Model& model_;

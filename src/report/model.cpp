@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "features/wording.h"
+#include "models/certificate.h"
 #include "models/model_file.h"
 #include "report/form_json.h"
 #include "report/form_text.h"
@@ -29,6 +30,7 @@ Json model_object(const Model& model) {
   const Provenance& origin = model.provenance;
   const FeaturePlan& plan = model.plan;
   const Traits traits = plan.graph.traits();
+  const Certificate certificate = certify_monotone(model);
   Json object{{"format", "telltale-model"},
               {"version", model.stored_format > 0 ? model.stored_format : kModelFormatVersion},
               {"kind", origin.kind},
@@ -41,6 +43,8 @@ Json model_object(const Model& model) {
   }
   object.update({{"causal", traits.causal},
                  {"exact", traits.exact},
+                 {"monotonic", certificate.holds},
+                 {certificate.holds ? "certified" : "not_monotonic_because", certificate.statement},
                  {"events", model.events()},
                  {"behaviours", names_in(model.behaviours)},
                  {"activities", names_in(model.activities)},
@@ -86,6 +90,9 @@ std::string model_text(const Model& model, const std::vector<Trial>& trials) {
   if (!model.plan.windowing.whole_run()) {
     table.add({"alarm",
                fmt::format("when the windows' log-odds add up to {:.1f}", model.test.alarm_level)});
+  }
+  if (const Certificate certificate = certify_monotone(model); certificate.holds) {
+    table.add({"monotonic", "proved: " + certificate.statement});
   }
   const bool benign_only = origin.malicious_runs == 0;
   table.add({"trained on",

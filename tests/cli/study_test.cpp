@@ -191,6 +191,31 @@ TEST_F(Study, BenignOnlyFlagsAnEventThatNeverOccurred) {
   EXPECT_EQ(found.at(1)["verdict"], "malicious");
 }
 
+TEST_F(Study, AModelOfTheDurationAloneStillGivesVerdicts) {
+  std::string rows = "run,label,time,instructions\n";
+  for (int run = 0; run < 20; ++run) {
+    for (int row = 1; row <= 2 + run % 2; ++row)
+      rows += fmt::format("r{},{},{},{}\n", run, run % 2, row, row <= 2 ? run / 2 * 1000 + 1 : 0);
+  }
+  scratch.write("t.csv", rows);
+  EXPECT_EQ(sh("telltale eval t.csv --kind tree --window 0 --json").json()["balanced_accuracy"], 1);
+}
+
+TEST_F(Study, AuditTellsNearCopiesFromChanceMatches) {
+  Random random(1);
+  std::string copies = "label,a,b,c\n";
+  std::string small_counts = copies;
+  for (int i = 0; i < 400; ++i) {
+    Random original(1, i / 4);
+    const auto near = [&] { return 100'000 + original.below(900'000) + random.below(20); };
+    copies += fmt::format("{},{}\n", i / 4 % 2, fmt::join(std::array{near(), near(), near()}, ","));
+    small_counts +=
+        fmt::format("{},{},{},{}\n", i % 2, random.below(9), random.below(9), random.below(9));
+  }
+  EXPECT_TRUE(doubts_of(copies).contains("near-copies"));
+  EXPECT_THAT(doubts_of(small_counts), IsEmpty());
+}
+
 TEST_F(Study, ARuleListGivesTheRuleThatDecided) {
   scratch.write("t.csv", table());
   const auto found =

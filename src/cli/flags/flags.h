@@ -37,6 +37,7 @@ void inspect_flags(CLI::App& command, Arguments& to);
 void train_flags(CLI::App& command, Arguments& to);
 void eval_flags(CLI::App& command, Arguments& to);
 void compare_flags(CLI::App& command, Arguments& to);
+void robustness_flags(CLI::App& command, Arguments& to);
 void scan_flags(CLI::App& command, Arguments& to);
 void explain_flags(CLI::App& command, Arguments& to);
 void watch_flags(CLI::App& command, Arguments& to);

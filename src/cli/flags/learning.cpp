@@ -6,6 +6,7 @@
 #include "learn/counters.h"
 #include "learn/departures/kinds.h"
 #include "learn/kinds.h"
+#include "learn/monotone/kinds.h"
 
 namespace telltale {
 namespace {
@@ -69,6 +70,14 @@ void add_training_flags(CLI::App& command, Arguments& to) {
             options.cascade = !equal_ignoring_case(mode, "counters");
           })
           ->type_name("MODE"),
+      command
+          .add_flag("--monotonic", options.monotonic,
+                    "Learn a model whose score added work provably never lowers")
+          ->excludes(benign_only),
+      command
+          .add_flag("--harden", options.harden,
+                    "Learn also from runs that are perturbed to fool the model")
+          ->excludes(benign_only),
       benign_only,
       command
           .add_option("--false-positive-rate", options.false_positive_rate,
@@ -116,7 +125,8 @@ void add_one_model_flags(CLI::App& command, Arguments& to) {
   command
       .add_option("--kind", to.training.kind,
                   "The learner; by default the one that validates best" + choices(kinds()) +
-                      "\nWith --benign-only:" + choices(departure_kinds()))
+                      "\nWith --benign-only:" + choices(departure_kinds()) +
+                      "\nWith --monotonic:" + choices(monotone_kinds()))
       ->type_name("KIND")
       ->group(kTraining);
   command
@@ -133,12 +143,26 @@ void add_one_model_flags(CLI::App& command, Arguments& to) {
   add_training_flags(command, to);
 }
 
-void add_evaluation_flags(CLI::App& command, Arguments& to) {
+void add_split_flag(CLI::App& command, Arguments& to) {
   command
       .add_option("--split", to.split.by,
                   "What to hold out whole: a column, run, or sample (which flatters);\nby default "
                   "program, else run")
       ->type_name("COLUMN");
+}
+
+/// A finished model, or all that it takes to train one.
+void add_model_or_training_flags(CLI::App& command, Arguments& to) {
+  CLI::Option* model = add_model_flag(command, to, "Test this model instead of training");
+  add_one_model_flags(command, to);
+  for (CLI::Option* flag : command.get_options()) {
+    if (flag->get_group() == kTraining) flag->excludes(model);
+  }
+  add_data(command, to);
+}
+
+void add_evaluation_flags(CLI::App& command, Arguments& to) {
+  add_split_flag(command, to);
   command.add_option("--folds", to.split.folds, "At most this many (default 5)")
       ->check(between(2, 1000))
       ->type_name("N");
@@ -157,13 +181,14 @@ void train_flags(CLI::App& command, Arguments& to) {
 }
 
 void eval_flags(CLI::App& command, Arguments& to) {
-  CLI::Option* model = add_model_flag(command, to, "Test this model instead of training new ones");
   add_evaluation_flags(command, to);
-  add_one_model_flags(command, to);
-  for (CLI::Option* flag : command.get_options()) {
-    if (flag->get_group() == kTraining) flag->excludes(model);
-  }
-  add_data(command, to);
+  add_model_or_training_flags(command, to);
+}
+
+void robustness_flags(CLI::App& command, Arguments& to) {
+  add_split_flag(command, to);
+  add_report_flag(command, to);
+  add_model_or_training_flags(command, to);
 }
 
 void compare_flags(CLI::App& command, Arguments& to) {

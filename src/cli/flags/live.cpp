@@ -75,6 +75,7 @@ void record_flags(CLI::App& command, Arguments& to) {
   command
       .add_option("--counters", to.batch_size,
                   "Count only this many events at once, and repeat the command for the rest")
+      ->needs("--events")
       ->check(is_count())
       ->type_name("N");
   command.add_option("-I,--interval", to.interval_ms, "Between counts (default 100)")

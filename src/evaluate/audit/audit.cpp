@@ -24,6 +24,8 @@ std::vector<Case> cases_of(const std::vector<RunWindows>& runs,
   std::vector<Case> cases;
   for (uint32_t run = 0; run < runs.size(); ++run) {
     const auto add = [&](bool malicious, double margin) {
+      margin =
+          std::round(1e4 * margin) / 1e4;  // A forest that knows nothing leaves rounding noise.
       cases.push_back({malicious, verdict_of(margin), margin + 0.5, 1, run});
     };
     const std::vector<float>& some = margins[run];

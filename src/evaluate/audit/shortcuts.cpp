@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
+#include <ranges>
 
 #include "evaluate/audit/checks.h"
 #include "features/wording.h"
@@ -24,9 +24,10 @@ double held_out_auc(const std::vector<RunWindows>& runs, const Folds& folds) {
   return auc_of(runs, quick_margins(runs, folds.fold_of), folds);
 }
 
-/// Whether the AUC is that high, and three standard errors clear of chance.
+/// Whether the AUC is that high, and either all but perfect or three standard errors clear of
+/// chance.
 bool is_telling(double auc, double least, const Folds& folds) {
-  return auc >= std::max(least, 0.5 + 3 / std::sqrt(6 * independent_trials(folds)));
+  return auc >= std::clamp(0.5 + 3 / std::sqrt(6 * independent_trials(folds)), least, 0.98);
 }
 
 /// Each run as one window with those values.
@@ -66,6 +67,14 @@ double separation(const std::vector<RunWindows>& runs, uint32_t feature) {
   return std::fmax(0, std::abs(measure(cases).auc - 0.5));
 }
 
+/// If not, it may be its absence that tells.
+bool is_mostly_there(const std::vector<RunWindows>& runs, uint32_t feature) {
+  const size_t lacking = std::ranges::count_if(runs, [&](const RunWindows& run) {
+    return !run.labels.empty() && is_missing(run.features.row(0)[feature]);
+  });
+  return 10 * lacking < runs.size();
+}
+
 /// For each channel, the first feature that reads it alone: its level.
 std::map<std::string, uint32_t> level_features(const Graph& graph) {
   std::map<std::string, uint32_t> levels;
@@ -90,7 +99,10 @@ Doubts one_channel(const Exhibit& exhibit) {
   const std::vector<RunWindows> runs = exhibit.windows(folds, exhibit.plan);
   std::vector<std::pair<double, std::string>> ranked;
   ranked.reserve(levels.size());
-  for (const auto& [name, feature] : levels) ranked.emplace_back(-separation(runs, feature), name);
+  for (const auto& [name, feature] : levels) {
+    if (is_mostly_there(runs, feature)) ranked.emplace_back(-separation(runs, feature), name);
+  }
+  if (ranked.empty()) return {};
   std::ranges::sort(ranked);
   ranked.resize(std::min(ranked.size(), kChannelsTried));
   for (auto& [rating, name] : ranked) {
@@ -127,7 +139,16 @@ Doubts first_sample(const Exhibit& exhibit) {
       held_out_margins(middles, firsts, folds.fold_of, SIZE_MAX, fit_quick_forest);
   const double by_middles = auc_of(firsts, margins, folds);
   const double noise = 2 * std::sqrt(by_middles * (1 - by_middles) / independent_trials(folds));
-  if (auc - by_middles < std::max(0.05, noise)) return {};
+  // Beside such a behaviour, one feature may still tell at the start only.
+  const auto tells_only_at_first = [&](uint32_t feature) {
+    const double at_first = separation(firsts, feature);
+    return is_telling(0.5 + at_first, kLeastAuc, folds) &&
+           at_first > separation(middles, feature) + 0.25;
+  };
+  const auto features = std::views::iota(0U, static_cast<uint32_t>(runs[0].features.columns()));
+  if (auc - by_middles < std::max(0.05, noise) &&
+      std::ranges::none_of(features, tells_only_at_first))
+    return {};
   return {{"first-sample", "",
            fmt::format("The first sample of a run gives the label, with an AUC of {:.2f}, by a "
                        "sign that later samples lack, so the classes differ in how they start.",

@@ -15,7 +15,9 @@ namespace telltale::checks {
 namespace {
 
 constexpr double kLeastDrop = 0.05;
-constexpr double kLeastDropInOneGroup = 0.05;
+/// Programs always differ somewhat. Where the evaluation holds them out anyway, only a wide gap is
+/// news.
+constexpr double kLeastDropAvoided = 0.2;
 constexpr size_t kMostColumns = 8;
 constexpr size_t kMostGroupsHeldOutSingly = 8;
 constexpr size_t kMostRows = 30'000;
@@ -96,7 +98,7 @@ std::string worst_group(const Split& by_run, const Split& by_group, const std::s
   for (const auto& [key, tally] : by_group.tallies(column)) {
     const double from = before[key].right / before[key].cases;
     const double to = tally.right / tally.cases;
-    if (!fell(from, to, std::max(deepest, kLeastDropInOneGroup), tally.runs.size(), 4)) continue;
+    if (!fell(from, to, std::max(deepest, kLeastDrop), tally.runs.size(), 4)) continue;
     deepest = from - to;
     worst = key.second
                 ? fmt::format("recall on '{}' falls from {:.2f} to {:.2f}", key.first, from, to)
@@ -128,7 +130,11 @@ Doubts groups(const Exhibit& exhibit) {
     }
     const double to = measure(by_group->cases).balanced_accuracy;
     const std::string worst = singly ? worst_group(by_run, *by_group, column) : "";
-    if (worst.empty() && !fell(from, to, kLeastDrop, independent_trials(by_run.folds), 2)) continue;
+    const bool is_avoided =
+        column == (exhibit.split.by.empty() ? exhibit.folds.by : exhibit.split.by);
+    const bool drops = fell(from, to, is_avoided ? kLeastDropAvoided : kLeastDrop,
+                            independent_trials(by_run.folds), 3);
+    if (!drops && (worst.empty() || is_avoided)) continue;
     doubts.push_back({"group", column,
                       fmt::format("Detection {} when a whole {} is held out: balanced accuracy "
                                   "goes from {:.2f} to {:.2f}{}{}.",
@@ -169,8 +175,8 @@ Doubts random_rows(const Exhibit& exhibit) {
   const double fair = accuracy(by_group);
   const double flattered = accuracy(at_random);
   const auto trials = static_cast<double>(std::min(rows, kMostRows));
-  if (!fell(flattered, fair, kLeastDrop, trials, 3)) return {};
   const bool is_in_use = equal_ignoring_case(exhibit.split.by, "sample");
+  if (!fell(flattered, fair, is_in_use ? kLeastDrop : kLeastDropAvoided, trials, 3)) return {};
   return {{"random-split", "",
            fmt::format("{} random split of rows {}: single rows score a balanced accuracy of "
                        "{:.2f} that way, and {:.2f} when held out by {}.",

@@ -21,8 +21,8 @@ double usual_depth(size_t count) {
 
 class Isolator {
  public:
-  Isolator(const Matrix& rows, Random random, double value_per_depth)
-      : rows_(rows), random_(random), value_per_depth_(value_per_depth) {}
+  Isolator(const Matrix& rows, Random random, double value_per_depth, double reach)
+      : rows_(rows), random_(random), value_per_depth_(value_per_depth), reach_(reach) {}
 
   Tree grow() {
     std::vector<size_t> sample(std::min(kRowsPerTree, rows_.rows()));
@@ -46,8 +46,9 @@ class Isolator {
         most = std::fmax(most, rows_.row(row)[feature]);
       }
       if (least >= most) continue;
-      const auto cut = static_cast<float>(std::lerp(least, most, random_.uniform()));
-      return TreeNode{0, feature, cut < most ? cut : least, random_.below(2) == 1};
+      const auto cut = static_cast<float>(
+          std::lerp(least, most, std::lerp(-reach_, 1 + reach_, random_.uniform())));
+      return TreeNode{0, feature, cut, random_.below(2) == 1};
     }
     return std::nullopt;
   }
@@ -74,16 +75,17 @@ class Isolator {
   const Matrix& rows_;
   Random random_;
   double value_per_depth_;
+  double reach_;
   Tree tree_;
 };
 
 }  // namespace
 
-TreeEnsemble fit_isolation_forest(const Matrix& rows, size_t trees, uint64_t seed) {
+TreeEnsemble fit_isolation_forest(const Matrix& rows, size_t trees, uint64_t seed, double reach) {
   const double usual = std::max(1.0, usual_depth(std::min(kRowsPerTree, rows.rows())));
   std::vector<Tree> forest;
   for (size_t i = 0; i < trees; ++i) {
-    forest.push_back(Isolator(rows, Random(seed, i), -1 / (usual * trees)).grow());
+    forest.push_back(Isolator(rows, Random(seed, i), -1 / (usual * trees), reach).grow());
   }
   return {std::move(forest), rows.columns(), 1};
 }

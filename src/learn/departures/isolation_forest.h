@@ -9,6 +9,10 @@ namespace telltale {
 
 /// Liu, Ting and Zhou's isolation forest. Random cuts set an odd row apart in fewer steps than a
 /// usual one. The margin is the share by which a row's mean depth falls short of a usual row's.
-TreeEnsemble fit_isolation_forest(const Matrix& rows, size_t trees, uint64_t seed);
+///
+/// Cuts may fall outside the rows' range, by `reach` times its width. Without that, a new row far
+/// beyond all others is no odder than the outermost of them.
+TreeEnsemble fit_isolation_forest(const Matrix& rows, size_t trees, uint64_t seed,
+                                  double reach = 0);
 
 }  // namespace telltale

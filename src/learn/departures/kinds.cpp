@@ -10,7 +10,7 @@ Form gaussian(const Examples& examples, const Attempt& /*attempt*/) {
   return Form(fit_gaussian(examples.rows));
 }
 Form isolation_forest(const Examples& examples, const Attempt& attempt) {
-  return Form(fit_isolation_forest(examples.rows, 200, attempt.seed));
+  return Form(fit_isolation_forest(examples.rows, 200, attempt.seed, 0.5));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "learn/learners/boosted.h"
 
+#include <numeric>
+
 #include "base/statistics.h"
 #include "learn/trees/best_splitter.h"
 #include "learn/trees/grower.h"
@@ -25,6 +27,21 @@ void draw_rows(size_t rows, double share, Random& random, std::vector<Entry>& en
   entries.resize(taken);
 }
 
+/// Each split's two sides stay on their own side of the value midway between them.
+void keep_increasing(Tree& tree) {
+  std::vector<std::pair<float, float>> bounds(tree.size(), {-HUGE_VALF, HUGE_VALF});
+  for (const uint32_t i : splits_of(tree)) {
+    const auto [low, high] = bounds[i];
+    const uint32_t left = tree[i].left;
+    const float middle =
+        std::clamp(std::midpoint(tree[left].value, tree[left + 1].value), low, high);
+    bounds[left] = {low, middle};
+    bounds[left + 1] = {middle, high};
+    for (const uint32_t child : {left, left + 1})
+      tree[child].value = std::clamp(tree[child].value, bounds[child].first, bounds[child].second);
+  }
+}
+
 }  // namespace
 
 TreeEnsemble fit_boosted(const Examples& examples, const BoostSettings& settings) {
@@ -35,7 +52,9 @@ TreeEnsemble fit_boosted(const Examples& examples, const BoostSettings& settings
   };
   const auto class_weights = examples.class_weights();
   const Bins bins(examples.rows);
-  BestSplitter splitter(bins, kNewtonGain);
+  Criterion criterion = kNewtonGain;
+  criterion.increasing = settings.increasing;
+  BestSplitter splitter(bins, criterion);
   Random random(settings.seed);
 
   std::vector<Tree> trees;
@@ -52,6 +71,7 @@ TreeEnsemble fit_boosted(const Examples& examples, const BoostSettings& settings
       entry.weight = static_cast<float>(class_weights[label] * curvature);
     }
     trees.push_back(finish_tree(grow_tree(entries, splitter, limits, random), newton_step));
+    if (settings.increasing) keep_increasing(trees.back());
     PackedTrees(std::span(trees).last(1), features, 0).score(examples.rows, steps);
     for (size_t row = 0; row < margins.size(); ++row) margins[row] += steps[row];
   }

@@ -13,6 +13,7 @@ struct BoostSettings {
   double learning_rate = 0.07;
   double row_share = 0.8;      ///< Drawn for each tree.
   double feature_share = 0.2;  ///< Drawn for each node.
+  bool increasing = false;     ///< No feature may lower the margin by rising.
   uint64_t seed = 0;
 };
 

@@ -16,7 +16,8 @@ struct LstmSettings {
   double input_noise = 0.3;   ///< In standard deviations, added afresh at each visit.
   size_t batch = 32;          ///< Sequences in an update, half from each class.
   size_t max_updates = 4000;
-  bool is_trial = false;  ///< Stops sooner, at some cost in accuracy.
+  float spectral_limit = 0;  ///< On the input and recurrent weights; 0 for none.
+  bool is_trial = false;     ///< Stops sooner, at some cost in accuracy.
   uint64_t seed = 0;
 };
 

@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "learn/networks/emphasis.h"
+#include "learn/networks/spectral_norm.h"
 
 namespace telltale {
 namespace {
@@ -179,6 +180,12 @@ void LstmTrainer::update() {
     for (const LstmLoss::Pick& pick : visit.picks) peaks[pick.chunk] = pick.pool.top;
   }
   adam_.descend(shards_[0].gradient.values, weights_.values);
+  if (settings_.spectral_limit > 0) {
+    const std::span<float> input =
+        std::span(weights_.values).first(weights_.features * weights_.width());
+    for (const std::span<float> matrix : {input, weights_.recurrent()})
+      limit_spectral_norm(matrix, weights_.width(), settings_.spectral_limit);
+  }
 
   // The average reaches back over about a tenth of the updates so far.
   const float pace = 10.0F / (10 + updates_++);

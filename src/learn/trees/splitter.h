@@ -59,6 +59,7 @@ struct Criterion {
   bool entropy = false;
   double ridge = 0;
   double least_leaf_weight = 1e-6;
+  bool increasing = false;  ///< The right side must have the higher mean.
 
   /// Of a set of rows. A split gains the merit of its parts less that of the whole.
   double merit(Sums sums) const {
@@ -70,6 +71,8 @@ struct Criterion {
   /// The gain is minus infinity if a side would be too light.
   Cut rate(Sums left, Sums right, Sums missing) const {
     const auto both = [this](Sums a, Sums b) {
+      if (increasing && a.target * (b.weight + ridge) > b.target * (a.weight + ridge))
+        return -HUGE_VAL;
       return std::min(a.weight, b.weight) < least_leaf_weight ? -HUGE_VAL : merit(a) + merit(b);
     };
     if (missing.weight == 0) {

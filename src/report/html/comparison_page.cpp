@@ -30,7 +30,9 @@ class ComparisonPage {
  public:
   explicit ComparisonPage(const Comparison& comparison) : all_(comparison.contenders) {
     kinds_ = std::ranges::count(all_, all_[0].counters, &Contender::counters);
-    const double worst = accuracy_of(*std::ranges::min_element(all_, {}, accuracy_of));
+    double worst = 1;
+    for (const Contender& one : all_)
+      worst = std::min(worst, one.evaluation.intervals.low.balanced_accuracy);
     accuracy_.least = std::min(0.9, std::floor(10 * worst) / 10);
   }
 
@@ -110,8 +112,11 @@ class ComparisonPage {
 
   Html scatter(const std::string& unit, double Contender::*cost) const {
     const auto [cheapest, dearest] = std::ranges::minmax_element(all_, {}, cost);
+    const auto power_of_ten = [](double value, int up) {
+      return std::pow(10, std::floor(std::log10(value)) + up);
+    };
     Chart chart{"Accuracy against cost",
-                {unit, (*cheapest).*cost / 2, (*dearest).*cost * 2, true},
+                {unit, power_of_ten((*cheapest).*cost, 0), power_of_ten((*dearest).*cost, 1), true},
                 accuracy_,
                 {},
                 520};

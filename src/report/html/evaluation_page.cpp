@@ -51,7 +51,7 @@ Html confusion_table(const Evaluation& evaluation) {
   std::vector<std::vector<Html>> rows;
   for (const bool malicious : {false, true}) {
     const double all = malicious ? evaluation.malicious : evaluation.benign;
-    rows.push_back({html(malicious ? "is malicious" : "is benign")});
+    rows.push_back({html(malicious ? "malicious" : "benign")});
     for (size_t verdict = 0; verdict < 3; ++verdict) {
       const double count = evaluation.confusion[malicious][verdict];
       const double share = all > 0 ? count / all : 0;
@@ -64,7 +64,7 @@ Html confusion_table(const Evaluation& evaluation) {
   for (const std::string& remark : evaluation_remarks(evaluation)) {
     remarks += html("<p><small>{}</small></p>", remark);
   }
-  return table({"", ">called benign", ">called malicious", ">unknown"}, rows) + html("<br>") +
+  return table({"is \\ called", ">benign", ">malicious", ">unknown"}, rows) + html("<br>") +
          remarks;
 }
 

@@ -20,9 +20,10 @@ body { margin: 0 auto; padding: 2rem 1.25rem 3rem; max-width: 72rem; background:
 h1 { margin: 0; font-size: 1.7rem } h2 { margin: 2.2rem 0 .2rem; font-size: 1.15rem }
 p { margin: 0 0 .8rem } header p, section > p, small, footer { color: var(--soft) }
 footer { margin-top: 2.5rem; font-size: .85rem }
-.tiles, .figures, .multiples { display: grid; gap: .75rem; margin-bottom: .75rem }
+.tiles, .figures, .charts, .multiples { display: grid; gap: .75rem; margin-bottom: .75rem }
 .tiles { grid-template-columns: repeat(auto-fit, minmax(10rem, 1fr)); margin-top: 1.2rem }
 .figures { grid-template-columns: repeat(auto-fit, minmax(min(20rem, 100%), 1fr)) }
+.charts { grid-template-columns: repeat(auto-fill, minmax(min(20rem, 100%), 1fr)) }
 .multiples { grid-template-columns: repeat(auto-fill, minmax(min(12.5rem, 100%), 1fr)) }
 figure, .tile, .sheet, .remarks li { margin: 0; padding: .8rem 1rem; background: var(--card);
   border: 1px solid var(--line); border-radius: 8px }
@@ -30,6 +31,8 @@ figure, .tile, .sheet, .remarks li { margin: 0; padding: .8rem 1rem; background:
 figcaption, .tile span { font-weight: 600; font-size: .9rem }
 .tile b { display: block; font-size: 1.8rem; line-height: 1.25 }
 .sheet { overflow: auto; max-height: 46rem; padding-top: 0 }
+figure th, figure td { padding-inline: .2rem } td > small { display: inline-block; max-width: 26rem }
+.right > small { max-width: 11rem }
 figure .sheet { border: 0; padding: 0; margin-top: .6rem }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums;
   overflow-wrap: normal }

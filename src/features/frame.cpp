@@ -11,6 +11,7 @@
 #include "base/statistics.h"
 #include "base/text.h"
 #include "features/motifs.h"
+#include "recording/live.h"
 #include "recording/trace.h"
 
 namespace telltale {
@@ -77,8 +78,9 @@ void add_rows(std::span<const double> rows, View view, const Frame& frame, std::
       sum += rows[row];
       ++counted;
     }
-    const double wanted =
+    double wanted =
         view == View::kLevel || is_signal_view(view) ? 1 : static_cast<double>(end - begin);
+    if (view == View::kSampleCount) wanted *= live::kSamplesInGroup;  // The rows are its shares.
     out[step] += counted == 0 ? kMissing : sum * (wanted / counted);
   }
 }
@@ -143,7 +145,9 @@ void Framer::bind(const Recording& recording) {
     const auto kernel = by_name.find(name + ":k");
     const bool has_whole = whole != by_name.end();
     const bool is_sampled = has_whole && channels[whole->second].kind == ChannelKind::kSampled;
-    const bool takes_rows = input.view == View::kCount || input.view == View::kLevel;
+    const bool takes_rows =
+        input.view == View::kCount || input.view == View::kLevel ||
+        (input.view == View::kSampleCount && grid_.kind == Grid::Kind::kSampleGroups);
 
     std::vector<size_t>& source = sources_.emplace_back();
     if (is_signal_view(input.view)) {

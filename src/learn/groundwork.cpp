@@ -44,6 +44,15 @@ void add_bare_counts(const TrainOptions& options, Groundwork& ground) {
   ground.finalists.push_back(std::move(bare));
 }
 
+/// Added work cannot raise the number of timer samples in a window, so it acts by dilution.
+std::vector<std::string> behaviours_to_dilute(const Dataset& dataset, const TrainOptions& options) {
+  const bool expects_padding = (options.monotonic || options.harden) &&
+                               std::ranges::all_of(dataset.runs, [](const LabelledRun& run) {
+                                 return run.recording.columns().rows_are_sample_groups;
+                               });
+  return options.diluted.empty() && expects_padding ? dataset.behaviours : options.diluted;
+}
+
 }  // namespace
 
 Groundwork lay_groundwork(const Dataset& dataset, TrainOptions options, bool sequences) {
@@ -58,7 +67,7 @@ Groundwork lay_groundwork(const Dataset& dataset, TrainOptions options, bool seq
   ground.benign_runs = options.benign_only
                            ? std::ranges::count_if(dataset.runs, &LabelledRun::has_benign)
                            : dataset.runs.size() - malicious;
-  add_diluted_runs(ground.folds, options.diluted, options.seed);
+  add_diluted_runs(ground.folds, behaviours_to_dilute(dataset, options), options.seed);
 
   const Kind& scout = (options.monotonic ? monotone_kinds() : kinds())[0];
   std::vector<Candidate> candidates = propose_candidates(ground.folds, options, sequences);

@@ -64,7 +64,11 @@ class Recipe {
 
   void add_window_amounts() {
     for (const NodeId view : signal_views()) offer(graph_.add(Op::kMean, {view}));
-    for (const ChannelSurvey* channel : levels_) offer(graph_.add(Op::kMean, {input(*channel)}));
+    for (const ChannelSurvey* channel : levels_) {
+      offer(survey_.sample_groups && needed_.monotone
+                ? total(graph_.input({channel->name, View::kSampleCount}))
+                : graph_.add(Op::kMean, {input(*channel)}));
+    }
     for (const ChannelSurvey* channel : counts_) {
       const NodeId count = input(*channel);
       offer(log(uses_rates() ? graph_.add(Op::kMean, {rate(count)}) : total(count)));

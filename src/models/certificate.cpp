@@ -58,6 +58,11 @@ Certificate certify_monotone(const Model& model) {
             "raising any count of a run never lowers its score; doing less, or splitting the work "
             "between runs, can"};
   }
+  if (model.plan.grid.kind == Grid::Kind::kSampleGroups) {
+    return {true,
+            "no class of instruction speaks for innocence: more samples of any class never lower a "
+            "window's score or take an alarm away; work that crowds samples out of it can"};
+  }
   return {true,
           "raising any count of a sample never lowers a window's score or takes an alarm away; "
           "doing less, or working more slowly, can"};

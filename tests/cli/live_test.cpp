@@ -158,6 +158,24 @@ TEST_F(Live, TrainsOnCountsAndThenJudgesCommandsByThem) {
   }
 }
 
+TEST_F(Live, LearnsAMonotonicModelOfInstructionsThatPaddingDoesNotFool) {
+  ASSERT_EQ(
+      sh(R"(take() { mkdir -p d/$1/$2 && telltale record -F 4000 -o d/$1/$2/r -- $2-O2 0.2 $3; }
+                  take benign spin-wait 0.5 && take benign persist-log && take benign memory-chase &&
+                  take probe flush-reload-clock && take probe flush-reload-asm &&
+                  telltale train d -o m --monotonic)")
+          .code,
+      0);
+  EXPECT_THAT(sh("telltale inspect m").out, HasSubstr("no class of instruction speaks for"));
+  EXPECT_EQ(sh("telltale scan -m m -- spin-wait-O2 0.5 0.1 padded").code, 0);
+  const Outcome watched =
+      sh("telltale watch -m m --json --record r -- " + kFlusher + " 2 0.1 padded");
+  ASSERT_EQ(watched.code, 1) << watched.out << watched.err;
+  const auto finding = sh("telltale scan -m m --json r").json();
+  EXPECT_EQ(finding["where"][0]["symbol"], "flush_reload_asm");
+  EXPECT_THAT(finding["reasons"][0]["feature"].get<std::string>(), EndsWith(" samples"));
+}
+
 TEST_F(Live, SaysWhatIsWrongWithATarget) {
   for (const auto& [script, message] : std::vector<std::pair<std::string, std::string>>{
            {"telltale scan -- no-such-program", "no-such-program"},

@@ -94,14 +94,15 @@ Calibration calibrate(const Outcomes& outcomes, double usual_slope) {
 }
 
 Calibration with_recall(Calibration calibration, const Outcomes& outcomes, double recall) {
-  constexpr double kLogOddsToSpare = 0.5;  // Unseen outcomes will fall below the lowest seen.
+  constexpr double kLeastToSpare = 0.5;
   if (recall <= 0) return calibration;
-  std::vector<double> margins;
-  for (size_t i = 0; i < outcomes.margins.size(); ++i) {
-    if (outcomes.malicious[i] != 0) margins.push_back(outcomes.margins[i]);
-  }
-  calibration.intercept +=
-      std::fmax(0, kLogOddsToSpare - calibration.log_odds(quantile(margins, 1 - recall)));
+  std::array<std::vector<double>, 2> log_odds;
+  for (size_t i = 0; i < outcomes.margins.size(); ++i)
+    log_odds[outcomes.malicious[i]].push_back(calibration.log_odds(outcomes.margins[i]));
+  // Unseen programs will fall below the lowest seen, so they get half the way to the usual benign.
+  const double lowest = quantile(log_odds[1], 1 - recall);
+  const double to_spare = std::fmax(kLeastToSpare, (lowest - median(log_odds[0])) / 2);
+  calibration.intercept += std::fmax(0, to_spare - lowest);
   return calibration;
 }
 

@@ -116,6 +116,7 @@ Training train_second_stage(const Dataset& dataset, const Model& first,
   return train(stretches.found,
                {.kind = options.trace_kind.empty() ? options.kind : options.trace_kind,
                 .least_recall = kRecallOfSecondStage,
+                .not_evidence = options.not_evidence,
                 .seed = options.seed,
                 .progress = options.progress});
 }

@@ -34,7 +34,7 @@ NOT_EVIDENCE = ("code.loop.", "code.loads.", "code.function.", "code.at.load", "
                 "code.at.flush", "code.at.timer", "code.reach.flush", "code.reach.timer",
                 "code.reach.clock_call", "code.reach.fenced_timer", "code.reach.timed_load",
                 "code.reach.timed_flush", "code.syscall.", "code.in_kernel")
-TRAINING = ["--kind", "boosted", "--dilute", "cache-timing",
+TRAINING = ["--kind", "boosted", "--harden", "--dilute", "cache-timing",
             "--not-evidence", ",".join(NOT_EVIDENCE)]
 
 

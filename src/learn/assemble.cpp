@@ -1,6 +1,7 @@
 #include "learn/assemble.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/random.h"
@@ -45,6 +46,22 @@ std::vector<Behaviour> fit_behaviours(const Dataset& dataset, const std::vector<
   return behaviours;
 }
 
+/// A recording's activity is that of its busy processes, and not of the shell that started them.
+std::vector<bool> find_bystanders(const Dataset& dataset) {
+  std::map<const void*, size_t> most_rows;
+  for (const LabelledRun& run : dataset.runs) {
+    size_t& most = most_rows[run.recording.columns().live_log.get()];
+    most = std::max(most, run.recording.row_count());
+  }
+  std::vector<bool> found;
+  found.reserve(dataset.runs.size());
+  for (const LabelledRun& run : dataset.runs) {
+    const Recording& own = run.recording;
+    found.push_back(4 * own.row_count() < most_rows[own.columns().live_log.get()]);
+  }
+  return found;
+}
+
 std::vector<Behaviour> fit_activities(const Dataset& dataset, const FeaturePlan& plan,
                                       const Kind& kind, const Attempt& attempt) {
   std::set<std::string_view> names;
@@ -53,10 +70,11 @@ std::vector<Behaviour> fit_activities(const Dataset& dataset, const FeaturePlan&
   if (names.empty() || plan.grid.kind != Grid::Kind::kSampleGroups) return {};
 
   const std::vector<RunWindows> runs = extract_windows(dataset, plan);  // With no channel hidden.
+  const std::vector<bool> is_bystander = find_bystanders(dataset);
   std::vector<Behaviour> activities;
   for (const std::string_view name : names) {
     const auto against_the_rest = [&](size_t run, Label) {
-      return dataset.runs[run].recording.tag(kActivityTag) == name;
+      return dataset.runs[run].recording.tag(kActivityTag) == name && !is_bystander[run];
     };
     activities.push_back(
         {std::string(name),

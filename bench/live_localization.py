@@ -12,6 +12,8 @@ import tempfile
 from collections import Counter, defaultdict
 from itertools import product
 from pathlib import Path
+from statistics import mean
+from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
 from catalogue import ROOT, TELLTALE, Workload, workloads  # noqa: E402
@@ -57,10 +59,14 @@ def overlap(a: Span, b: Span) -> float:
     return (min(a[1], b[1]) - max(a[0], b[0])) / (max(a[1], b[1]) - min(a[0], b[0]))
 
 
+def explain(path: Path, *flags: str) -> Any:
+    return json.loads(subprocess.run([TELLTALE, "explain", "--json", *flags, path],
+                                     capture_output=True, check=True).stdout)
+
+
 def judge(path: Path, calls: list[Span], form: Workload) -> list[bool]:
     """A value for each of `COLUMNS`."""
-    found = json.loads(subprocess.run([TELLTALE, "explain", "--json", path],
-                                      capture_output=True, check=True).stdout)
+    found = explain(path)
     place = found.get("where", [{}])[0]
     span = (place.get("start_s", 0), place.get("end_s", 0))
     named = (place, found.get("functions", [{}])[0])
@@ -75,15 +81,33 @@ def judge(path: Path, calls: list[Span], form: Workload) -> list[bool]:
     return [True, *right, all(right)]
 
 
+def top_three(found: Any, key: str, field: str) -> list[object]:
+    return [one.get(field) for one in found.get(key, [])[:3]]
+
+
+def print_stability(paths: list[Path]) -> None:
+    print("\n| Outliers | Seeds agree on spans | on functions | on channels "
+          "| Log-odds lost by masking: top, random |\n|---|---|---|---|---|")
+    for title, flags in {"dropped": list[str](), "kept": ["--keep-outliers"]}.items():
+        pairs = [[explain(path, "--seed", seed, *flags) for seed in "12"] for path in paths]
+        agreed = (mean(top_three(a, *key) == top_three(b, *key) for a, b in pairs)
+                  for key in (("where", "start_s"), ("functions", "symbol"), ("signals", "name")))
+        lost = (mean(a.get("masking", {}).get(key, 0) for a, _ in pairs)
+                for key in ("top_ranked", "at_random"))
+        print("| {} | {:.0%} | {:.0%} | {:.0%} | {:.1f}, {:.1f} |".format(title, *agreed, *lost))
+
+
 def measure(folder: Path, repeats: int, first_seed: int) -> None:
     # Generated code has no name to check.
     forms = [one for one in workloads() if one.held_out and "generated" not in one.name
              and one.label in ("cache-timing", "scanning", "flooding")]
     programs = {form.name: build(form, folder) for form in forms}
     tallies: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    paths = []
     cases = product(RECORDERS, forms, LIBRARIES, range(repeats))
     for seed, (recorder, form, library, _) in enumerate(cases, first_seed):
         path = folder / f"{form.name}-{library}-{seed}.tt"
+        paths.append(path)
         calls = record(recorder, [str(programs[form.name]), library, str(seed)], path)
         outcomes = dict(zip(COLUMNS, judge(path, calls, form)))
         for row in ((form.label, f"`{recorder}`"), ("all", "either")):
@@ -91,6 +115,7 @@ def measure(folder: Path, repeats: int, first_seed: int) -> None:
     print(f"| Routine | Recorded by | {' | '.join(COLUMNS)} |\n|---|---{'|---' * len(COLUMNS)}|")
     for row in sorted(tallies, key=lambda row: (row[0] == "all", row)):
         print(f"| {' | '.join([*row, *(str(tallies[row][column]) for column in COLUMNS)])} |")
+    print_stability(paths)
 
 
 def main() -> None:

@@ -13,12 +13,12 @@ import random
 import statistics
 import subprocess
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import simulated_cpu
+from weka import children_cpu_s
 
 # A span is right if it overlaps the planted one, and is at most this many times as long.
 LONGEST_SPAN = 2
@@ -82,8 +82,9 @@ class Detector:
     def __init__(self, telltale: str, kind: str, training: Path) -> None:
         self.telltale = telltale
         self.model = training / f"{kind}.model"
-        subprocess.run([telltale, "train", str(training / "manifest.csv"), "--kind", kind, "-o",
-                        str(self.model)], check=True, capture_output=True)
+        if not self.model.exists():
+            subprocess.run([telltale, "train", str(training / "manifest.csv"), "--kind", kind,
+                            "-o", str(self.model)], check=True, capture_output=True)
 
     def ask(self, command: str, paths: list[Path], *flags: str) -> list[Finding]:
         done = subprocess.run([self.telltale, command, "-m", str(self.model), "--json", *flags,
@@ -110,9 +111,9 @@ class Detector:
 
 def measure(detector: Detector, cases: list[Case], flags: list[str]) -> dict[str, str]:
     paths = [case.path for case in cases]
-    began = time.monotonic()
+    began = children_cpu_s()
     found = detector.ask("explain", paths, "--seed", "1", *flags)
-    seconds = (time.monotonic() - began) / len(cases)
+    seconds = (children_cpu_s() - began) / len(cases)
     pairs = list(zip(found, detector.ask("explain", paths, "--seed", "2", *flags)))
     spans = list(map(has_right_span, cases, found))
     signals = [top_signals(finding, 1) == [case.signal] for case, finding in zip(cases, found)]
@@ -134,7 +135,7 @@ def measure(detector: Detector, cases: list[Case], flags: list[str]) -> dict[str
         "Score lost by editing: top, random":
             "{:.2f}, {:.2f}".format(*detector.losses_by_editing(cases, found)),
         "Perturbations dropped": f"{dropped / made:.1%}",
-        "Seconds a case": f"{seconds:.2f}"}
+        "CPU seconds a case": f"{seconds:.2f}"}
 
 
 def main() -> None:
@@ -146,20 +147,23 @@ def main() -> None:
     parser.add_argument("--cases", type=int, default=100)
     parser.add_argument("--cycles", type=int, default=4096)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--keep", type=Path, metavar="FOLDER",
+                        help="keep the traces and models here, and reuse those that it has")
     arguments = parser.parse_args()
     columns = {}
     with tempfile.TemporaryDirectory() as name:
-        training, unseen = Path(name, "training"), Path(name, "unseen")
+        training, unseen = (Path(arguments.keep or name, part) for part in ("training", "unseen"))
         for folder, runs, seed in ((training, arguments.runs, arguments.seed),
                                    (unseen, 2 * arguments.cases, arguments.seed + 1)):
-            simulated_cpu.write_data(folder, runs, arguments.cycles, seed,
-                                     registers=len(simulated_cpu.REGISTERS))
+            if not folder.exists():
+                simulated_cpu.write_data(folder, runs, arguments.cycles, seed,
+                                         registers=len(simulated_cpu.REGISTERS))
         cases = read_cases(unseen)
-        benign = sorted(set(unseen.glob("*.vcd")) - {case.path for case in cases})
+        benign = sorted(set(unseen.glob("*[0-9].vcd")) - {case.path for case in cases})
         for kind in arguments.kinds:
             detector = Detector(arguments.telltale, kind, training)
             alarms = [finding["verdict"] != "benign" for finding in detector.ask("scan", benign)]
-            for flags in ([], ["--keep-outliers"]):
+            for flags in (list[str](), ["--keep-outliers"]):
                 columns[" ".join([kind, *flags])] = {
                     "False alarms": f"{statistics.mean(alarms):.0%}",
                     **measure(detector, cases, flags)}

@@ -1,4 +1,4 @@
-"""Prints the LSTM's tables of docs/speed.md: `PEERS/bin/python bench/lstm.py BUILD`.
+"""The LSTM's peers, for speed.py.
 
 PyTorch has an environment of its own, PEERS/torch, because it would replace the OpenMP runtime and
 the BLAS of the other peers.
@@ -7,15 +7,12 @@ the BLAS of the other peers.
 import json
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper
-
-from speed import Bench, duration
 
 STEPS, FEATURES, HIDDEN = 50, 16, 32
 
@@ -69,34 +66,3 @@ def torch_seconds(windows: Path) -> dict[str, float]:
     by_batch = json.loads(subprocess.check_output(
         [peer / "bin/python", Path(__file__).with_name("lstm_torch.py"), windows]))
     return {f"PyTorch in batches of {batch}": seconds for batch, seconds in by_batch.items()}
-
-
-def tables(bench: Bench) -> None:
-    write_models(bench.folder)
-    ours = json.loads(bench.run("bench/lstm_bench", bench.folder))
-    scoring, epoch = ours["scoring"], ours["epoch"]
-    bench.heading("Work", "Telltale", "Peers", "Ratio", "Goal")
-    bench.race("LSTM, 32 hidden, 50 steps, one window", scoring["ours"],
-               {"ONNX Runtime": scoring["whole"]}, 3)
-    bench.race("The same, while the peer runs the layer without heads or pooling", scoring["ours"],
-               {"ONNX Runtime": scoring["layer"]}, 3)
-    bench.race(f"Train the LSTM, an epoch of 20k windows in batches of {epoch['batch']}",
-               epoch["seconds"], torch_seconds(bench.folder / "lstm-windows.f32"), 1)
-
-    print("\n| Fitting the LSTM to simulated | Time | Accuracy on unseen ones |\n|---|---|---|")
-    for fit in ours["fits"]:
-        print(f"| {fit['work']} | {duration(fit['seconds'])} | {fit['accuracy']:.3f} |")
-    print("\n| 1,000 copies of 4,096 steps by 96 features, masking | Time |\n|---|---|")
-    for name, seconds in ours["masks"].items():
-        print(f"| {name} | {duration(seconds)} |")
-
-
-def main() -> int:
-    with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(sys.argv[1]), Path(folder))
-        tables(bench)
-    return 0 if bench.all_met else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())

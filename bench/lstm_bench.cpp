@@ -1,5 +1,5 @@
-// Times the LSTM on simulated sequences: scoring beside ONNX Runtime, an epoch, masked copies and
-// whole fits. lstm.py leaves the model in the folder, and takes the epoch's windows from there.
+// Times the LSTM on simulated sequences: scoring beside ONNX Runtime, and an epoch of training.
+// lstm.py leaves the model in the folder, and takes the epoch's windows from there.
 
 #include <onnxruntime/core/session/onnxruntime_cxx_api.h>
 
@@ -8,10 +8,8 @@
 
 #include "base/parallel.h"
 #include "harness.h"
-#include "learn/networks/fit_lstm.h"
 #include "learn/networks/lstm_trainer.h"
 #include "lstm/simulated_sequences.h"
-#include "models/lstm/masker.h"
 
 namespace telltale::bench {
 namespace {
@@ -24,7 +22,6 @@ constexpr size_t kFeatures = 16;
 constexpr size_t kHidden = 32;
 constexpr size_t kSteps = 50;
 constexpr SequenceRecipe kWindows{20'000, kSteps, kSteps, kFeatures, 8, 32, 1};
-constexpr SequenceRecipe kTraces{200, 4'096, 4'096, 96, 8, 32, 2};
 
 Standardiser unchanged(size_t features) {
   return {std::vector<float>(features), std::vector<float>(features, 1)};
@@ -117,57 +114,11 @@ Json time_epoch(const std::string& folder, std::span<const SequenceExample> wind
   return {{"seconds", best_s}, {"batch", settings.batch}};
 }
 
-/// A thousand copies of a trace. Each masks half of the first `blocks` blocks at random, in all
-/// features or in a random half of them.
-double time_masks(size_t block_steps, size_t blocks, bool some_features) {
-  SequenceRecipe recipe = kTraces;
-  recipe.count = 1;
-  const SimulatedSequences trace(recipe, 1);
-  const std::vector<float> ones(recipe.features, 1);
-  const Lstm form = random_lstm(unchanged(recipe.features), ones, {});
-  Random random(1);
-  return cpu_seconds([&] {
-    LstmMasker masker(form, trace.examples[0].sequence, ones);
-    for (int copy = 0; copy < 1'000; ++copy) {
-      std::vector<uint32_t> features;
-      for (uint32_t i = 0; some_features && i < recipe.features; ++i) {
-        if (random.below(2) == 0) features.push_back(i);
-      }
-      std::vector<LstmMasker::Mask> masks;
-      for (size_t i = 0; i < blocks; ++i) {
-        if (random.below(2) == 0) masks.push_back({i * block_steps, block_steps, features});
-      }
-      masker.margin(masks);
-    }
-  });
-}
-
-Json time_fit(std::string_view name, SequenceRecipe recipe) {
-  std::optional<Lstm> form;
-  const SimulatedSequences training(recipe, 1);
-  const double seconds = cpu_seconds([&] { form = fit_lstm(training.examples, {}); });
-  recipe.count = 400'000 / recipe.most_steps;
-  return {{"work", name},
-          {"seconds", seconds},
-          {"accuracy", SimulatedSequences(recipe, 2).accuracy(*form)}};
-}
-
 void measure(const std::string& folder) {
   set_thread_limit(1);
   const SimulatedSequences windows(kWindows, 1);
-  const Json figures{
-      {"scoring", time_scoring(folder, std::span(windows.examples).first(200))},
-      {"masks",
-       {{"blocks of 32 steps", time_masks(32, 128, false)},
-        {"blocks of 4 steps", time_masks(4, 1'024, false)},
-        {"features within 256 steps", time_masks(32, 8, true)},
-        {"features within all steps", time_masks(32, 128, true)}}},
-      {"fits",
-       {time_fit("130 runs of 16 to 64 steps by 30 features", {130, 16, 64, 30, 8, 32, 1}),
-        time_fit("1,400 runs of 99 steps by 15 features", {1'400, 99, 99, 15, 8, 32, 1}),
-        time_fit("20,000 windows of 50 steps by 16 features", kWindows),
-        time_fit("200 traces of 4,096 steps by 96 features", kTraces)}},
-      {"epoch", time_epoch(folder, windows.examples)}};
+  const Json figures{{"scoring", time_scoring(folder, std::span(windows.examples).first(200))},
+                     {"epoch", time_epoch(folder, windows.examples)}};
   fmt::print("{}\n", figures.dump());
 }
 

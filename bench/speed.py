@@ -16,6 +16,7 @@ import polars
 import xgboost
 from sklearn.tree import DecisionTreeClassifier
 
+import lstm
 import perceptron
 import recordings
 import trees
@@ -94,6 +95,17 @@ class Bench:
             accuracy = peer.score(*self.examples("held-out.f32"))
             self.race(f"{work} (accuracy {our['accuracy']:.3f}, the peer's {accuracy:.3f})",
                       our["seconds"], {name: peer_s}, goal)
+
+    def recurrent(self) -> None:
+        lstm.write_models(self.folder)
+        ours = json.loads(self.run("bench/lstm_bench", self.folder))
+        scoring, epoch = ours["scoring"], ours["epoch"]
+        self.race("LSTM, 32 hidden, 50 steps, one window", scoring["ours"],
+                  {"ONNX Runtime": scoring["whole"]}, 3)
+        self.race("The same, while the peer runs the layer without heads or pooling",
+                  scoring["ours"], {"ONNX Runtime": scoring["layer"]}, 3)
+        self.race(f"Train the LSTM, an epoch of 20k windows in batches of {epoch['batch']}",
+                  epoch["seconds"], lstm.torch_seconds(self.folder / "lstm-windows.f32"), 1)
 
     def arff(self, name: str) -> Path:
         rows, labels = self.examples(f"{name}.f32")
@@ -183,12 +195,16 @@ class Bench:
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(sys.argv[1]), Path(folder))
-        training = json.loads(bench.run("bench/train_bench", folder))
+        chosen = sys.argv[2:]
+        # It also leaves the models and rows of other parts in the folder.
+        needs_rows = not chosen or {"scoring", "training", "weka"} & set(chosen)
+        training = json.loads(bench.run("bench/train_bench", folder)) if needs_rows else {}
         bench.heading("Work", "Telltale", "Peers", "Ratio", "Goal")
         parts: dict[str, Callable[[], None]] = {
             "scoring": bench.scoring, "training": lambda: bench.training(training),
-            "weka": bench.against_weka, "reading": bench.reading, "scanning": bench.scanning}
-        for name in sys.argv[2:] or parts:
+            "lstm": bench.recurrent, "weka": bench.against_weka, "reading": bench.reading,
+            "scanning": bench.scanning}
+        for name in chosen or parts:
             parts[name]()
     return 0 if bench.all_met else 1
 

@@ -14,6 +14,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from catalogue import TELLTALE, Workload, prepare, workloads  # noqa: E402
 
 Finding = dict[str, Any]
 AS_NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
+USERS: dict[str, list[str]] = {"root": [], "ordinary user": AS_NOBODY}
 OTHER_OUTCOMES = ("activity", "other activity", "unknown")
 BUSY_LOOP = ["sh", "-c", "while :; do :; done"]
 
@@ -89,18 +91,19 @@ def dilution(scratch: Path) -> None:
     print(f"| Share of the time | {' | '.join(shares)} |\n|---{'|---' * len(shares)}|")
     commands = [workload.commands(scratch, 3)[f"{workload.name}-O2"]
                 for workload in held_out("standin") if workload.label == "cache-timing"]
-    for manner in ("padded", "slowed"):
-        caught = [sum(verdict_so_far([*command, share, manner], []) == "malicious"
+    for manner, user in product(("padded", "slowed"), USERS):
+        caught = [sum(verdict_so_far([*command, share, manner], USERS[user]) == "malicious"
                       for command in commands)
                   for share in shares]
-        print(f"| {manner} | {' | '.join(f'{count}/{len(commands)}' for count in caught)} |")
+        cells = ' | '.join(f"{count}/{len(commands)}" for count in caught)
+        print(f"| {manner}, {user} | {cells} |", flush=True)
 
 
 def starved(scratch: Path) -> None:
     """The eviction forms with all cores busy. One of them then hardly runs."""
     print("| Cores busy | Runs of | Verdicts |\n|---|---|---|")
     with busy_cores(len(os.sched_getaffinity(0))):
-        for setting, user in {"root": list[str](), "ordinary user": AS_NOBODY}.items():
+        for setting, user in USERS.items():
             for seconds, repeats in ((1, 2), (8, 1)):
                 commands = [command for one in held_out("standin") if one.family == "eviction"
                             for command in one.commands(scratch, seconds).values()] * repeats

@@ -22,6 +22,7 @@ Span = tuple[float, float]
 LIBRARIES = ("sqlite", "zlib", "zstd")
 PACKAGES = ("libsqlite3-dev", "zlib1g-dev", "libzstd-dev")
 RECORDERS = {"record": ["record", "-o"], "scan --record": ["scan", "--record"]}
+OUTLIERS: dict[str, list[str]] = {"dropped": [], "kept": ["--keep-outliers"]}
 # A span is right if what it shares with one call is this much of what the two cover together.
 LEAST_OVERLAP = 0.5
 COLUMNS = ("cases", "malicious", "right span first", "right function first", "all three")
@@ -85,16 +86,18 @@ def top_three(found: Any, key: str, field: str) -> list[object]:
     return [one.get(field) for one in found.get(key, [])[:3]]
 
 
-def print_stability(paths: list[Path]) -> None:
-    print("\n| Outliers | Seeds agree on spans | on functions | on channels "
-          "| Log-odds lost by masking: top, random |\n|---|---|---|---|---|")
-    for title, flags in {"dropped": list[str](), "kept": ["--keep-outliers"]}.items():
-        pairs = [[explain(path, "--seed", seed, *flags) for seed in "12"] for path in paths]
+def print_stability(paths: dict[str, list[Path]]) -> None:
+    print("\n| Recorded by | Outliers | Seeds agree on spans | on functions | on channels "
+          "| Log-odds lost by masking: top, random |\n" + "|---" * 6 + "|")
+    for recorder, title in product(paths, OUTLIERS):
+        pairs = [[explain(path, "--seed", seed, *OUTLIERS[title]) for seed in "12"]
+                 for path in paths[recorder]]
         agreed = (mean(top_three(a, *key) == top_three(b, *key) for a, b in pairs)
                   for key in (("where", "start_s"), ("functions", "symbol"), ("signals", "name")))
         lost = (mean(a.get("masking", {}).get(key, 0) for a, _ in pairs)
                 for key in ("top_ranked", "at_random"))
-        print("| {} | {:.0%} | {:.0%} | {:.0%} | {:.1f}, {:.1f} |".format(title, *agreed, *lost))
+        print("| `{}` | {} | {:.0%} | {:.0%} | {:.0%} | {:.0f}, {:.0f} |".format(
+            recorder, title, *agreed, *lost))
 
 
 def measure(folder: Path, repeats: int, first_seed: int) -> None:
@@ -103,11 +106,11 @@ def measure(folder: Path, repeats: int, first_seed: int) -> None:
              and one.label in ("cache-timing", "scanning", "flooding")]
     programs = {form.name: build(form, folder) for form in forms}
     tallies: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    paths = []
+    paths: dict[str, list[Path]] = defaultdict(list)
     cases = product(RECORDERS, forms, LIBRARIES, range(repeats))
     for seed, (recorder, form, library, _) in enumerate(cases, first_seed):
         path = folder / f"{form.name}-{library}-{seed}.tt"
-        paths.append(path)
+        paths[recorder].append(path)
         calls = record(recorder, [str(programs[form.name]), library, str(seed)], path)
         outcomes = dict(zip(COLUMNS, judge(path, calls, form)))
         for row in ((form.label, f"`{recorder}`"), ("all", "either")):

@@ -13,8 +13,6 @@ namespace {
 
 constexpr size_t kMostSignals = 64;
 constexpr size_t kFeaturesRecomputed = 8;
-/// A signal with less than this share of the heaviest one's weight is within the noise.
-constexpr double kLeastShareOfHeaviest = 0.02;
 
 struct Signals {
   std::vector<std::string> names;
@@ -73,7 +71,7 @@ void rank_reasons(const Attribution& attribution, const std::vector<WeightedSign
   why.reasons.clear();
   const std::vector<Reason> known = attribution.why(true, SIZE_MAX).reasons;
   for (const WeightedSignal& signal : std::span(signals).first(std::min(most, signals.size()))) {
-    if (signal.weight <= kLeastShareOfHeaviest * signals[0].weight) break;
+    if (signal.weight <= 0) break;
     const auto found = std::ranges::find(known, signal.name, &Reason::feature);
     why.reasons.push_back(found != known.end() ? *found : Reason{signal.name});
     why.reasons.back().contribution = signal.weight;

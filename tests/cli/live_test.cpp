@@ -112,6 +112,8 @@ TEST_F(Live, ExplainsARecordingInOneLineWithTheVerdictOfScan) {
     EXPECT_EQ(found["where"][0]["symbol"], "flush_reload_asm");
     EXPECT_GT(found["where"][0]["start_s"], 0.25);
     EXPECT_EQ(found["functions"][0]["symbol"], "flush_reload_asm");
+    EXPECT_GT(found["masking"]["top_ranked"], 10) << verb;
+    EXPECT_EQ(found["signals"][9]["weight"], 0) << "noise is ranked";
     for (const char* file : {"h", "f", "p"}) EXPECT_THAT(read(file), HasSubstr("flush_reload_asm"));
   }
   EXPECT_EQ(sh("telltale explain --json --report h -- true").json()["verdict"], "benign");

@@ -9,6 +9,8 @@ namespace {
 constexpr size_t kFewestPerturbations = 128;
 /// A block with less than this share of the heaviest one's weight is within the regression's noise.
 constexpr double kLeastShareOfHeaviest = 0.08;
+/// And a signal with less than this.
+constexpr double kLeastShareOfHeaviestSignal = 0.02;
 constexpr size_t kMostStepsForSignals = 256;
 constexpr size_t kWidestSweep = 8;
 constexpr int kRandomMaskings = 20;
@@ -46,6 +48,18 @@ std::vector<Window> heaviest(std::span<const double> weights, size_t most) {
     stretches.back().end = step + 1;
   }
   return stretches;
+}
+
+/// A tenth of the steps, or as many as hold most of the weight: what is left of a long behaviour
+/// would convince the model as well as all of it.
+size_t steps_to_test(std::span<const double> weights) {
+  constexpr double kShareOfWeight = 0.95;
+  std::vector<double> sums(weights.begin(), weights.end());
+  std::ranges::sort(sums, std::greater());
+  std::partial_sum(sums.begin(), sums.end(), sums.begin());
+  const size_t needed =
+      std::ranges::lower_bound(sums, kShareOfWeight * sums.back()) - sums.begin() + 1;
+  return std::max(needed, weights.size() / 10);
 }
 
 }  // namespace
@@ -162,12 +176,16 @@ std::vector<double> Ranker::weigh_signals(std::span<const SignalFeatures> signal
     for (const Window& stretch : heaviest(signal.marks, SIZE_MAX))
       part.push_back({stretch, signal.shared});
   }
-  return weigh(parts);
+  std::vector<double> weights = weigh(parts);
+  const double noise = kLeastShareOfHeaviestSignal * std::ranges::max(weights);
+  std::ranges::replace_if(
+      weights, [&](double weight) { return std::abs(weight) < noise; }, 0.0);
+  return weights;
 }
 
 MaskingTest Ranker::test(std::span<const double> step_weights) {
   const size_t steps = step_weights.size();
-  const std::vector<Window> stretches = heaviest(step_weights, std::max<size_t>(1, steps / 10));
+  const std::vector<Window> stretches = heaviest(step_weights, steps_to_test(step_weights));
   const double whole = masking_.evidence({});
   // All stretches move together, round the end of the run, so that they never overlap.
   const auto loss_when_moved = [&](size_t shift) {

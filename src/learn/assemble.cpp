@@ -7,6 +7,7 @@
 #include "base/random.h"
 #include "base/statistics.h"
 #include "base/text.h"
+#include "features/wording.h"
 
 namespace telltale {
 namespace {
@@ -93,7 +94,20 @@ std::vector<Form*> naming_forms(Model& model) {
   return forms;
 }
 
-std::vector<uint32_t> used_features(Model& model, const Graph& graph) {
+/// Of the features that read an event, the one that most runs have.
+uint32_t steadiest_feature(const Graph& graph, const std::vector<RunWindows>& runs) {
+  std::vector<ptrdiff_t> counted(graph.outputs().size());
+  for (uint32_t i = 0; i < counted.size(); ++i) {
+    if (feature_channels(graph, i).empty()) continue;
+    counted[i] = std::ranges::count_if(runs, [&](const RunWindows& run) {
+      return !run.labels.empty() && !is_missing(run.features.row(0)[i]);
+    });
+  }
+  return std::ranges::max_element(counted) - counted.begin();
+}
+
+std::vector<uint32_t> used_features(Model& model, const Graph& graph,
+                                    const std::vector<RunWindows>& runs) {
   std::vector<bool> used(model.detector.feature_count());
   model.detector.mark_used(used);
   for (const Form* form : naming_forms(model)) form->mark_used(used);
@@ -102,8 +116,11 @@ std::vector<uint32_t> used_features(Model& model, const Graph& graph) {
     if (used[i]) features.push_back(i);
   }
   // Even a model that reads nothing, or only the duration, must ask for an event, or it could not
-  // tell a blind recording. The first feature always reads one.
-  if (graph.keep(features).inputs().empty()) features.insert(features.begin(), 0);
+  // tell a blind recording.
+  if (graph.keep(features).inputs().empty()) {
+    features.push_back(steadiest_feature(graph, runs));
+    std::ranges::sort(features);
+  }
   return features;
 }
 
@@ -162,7 +179,7 @@ Model assemble_model(const Dataset& dataset, const FeaturePlan& plan,
     model.activities = fit_activities(dataset, plan, kind, attempt);
   }
 
-  const std::vector<uint32_t> features = used_features(model, plan.graph);
+  const std::vector<uint32_t> features = used_features(model, plan.graph, runs);
   model.plan.graph = plan.graph.keep(features);
   model.detector = model.detector.keep(features);
   for (Form* form : naming_forms(model)) *form = form->keep(features);

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "cli/shell.h"
@@ -31,6 +33,20 @@ TEST_F(Command, ScanExitsWithTheWorstVerdict) {
   EXPECT_EQ(mixed.code, 2);
   EXPECT_THAT(mixed.out, HasSubstr("malicious"));
   EXPECT_EQ(sh("telltale scan -m m good.csv >/dev/full").code, 2);
+}
+
+TEST_F(Command, AModelOfDurationAloneAsksForAnEventThatRunsHave) {
+  std::string table = "run,label,time,branch-misses,cycles\n";
+  for (int run = 0; run < 20; ++run) {
+    for (int row = 1; row <= 2 + run % 2; ++row) {
+      table +=
+          fmt::format("r{},{},{},{},{}\n", run, run % 2, row, run == 1 ? "5" : "", 8 << run / 2);
+    }
+  }
+  scratch.write("lengths.csv", table);
+  ASSERT_THAT(sh("telltale train lengths.csv -o m --kind tree --window 0").out,
+              HasSubstr("duration in s >"));
+  EXPECT_THAT(sh("telltale scan -m m lengths.csv").out, HasSubstr(" 0 unknown"));
 }
 
 TEST_F(Command, SaysWhyAndWhenWithEitherScope) {

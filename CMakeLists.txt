@@ -19,13 +19,13 @@ include(cmake/layers.cmake)
 find_package(PkgConfig REQUIRED)
 
 # Data flows down this list, and includes point up it.
-foreach(layer base recording features models)
+foreach(layer base recording features models integer)
   add_subdirectory(src/${layer})
 endforeach()
 if(TELLTALE_SCORING_ONLY)
   return()
 endif()
-foreach(layer formats sensors code learn evaluate explain watch report cli)
+foreach(layer formats sensors code learn evaluate explain export watch report cli)
   add_subdirectory(src/${layer})
 endforeach()
 

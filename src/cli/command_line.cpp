@@ -58,6 +58,11 @@ constexpr std::array kCommands{
             "  telltale robustness runs.csv --report fragile.html\n"
             "  telltale robustness runs.csv --kind lstm --harden\n"
             "  telltale robustness -m model unseen.csv --json"},
+    Command{"export", "Write a model as C, Verilog, BPF or ONNX, and prove it equal", export_flags,
+            run_export,
+            "  telltale train runs.csv -o model --kind jrip --counters 8 --for export\n"
+            "  telltale export -m model --to c -o detector --verify runs.csv\n"
+            "  telltale export -m model --to verilog -o core --style small --verify --cost"},
     Command{"inspect", "Show what is read from a file, and what is skipped", inspect_flags,
             run_inspect,
             "  telltale inspect counts.txt\n"

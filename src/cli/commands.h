@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "evaluate/comparison.h"
+#include "export/job.h"
 #include "formats/read.h"
 #include "learn/folds.h"
 #include "learn/options.h"
@@ -50,6 +51,12 @@ struct Arguments {
   std::string folded;
   std::string perfetto;
   bool drop_outliers = true;
+
+  bool in_integers = false;
+  std::string target;
+  exporting::Options exporting;
+  bool verify = false;
+  bool cost = false;  ///< Of the hardware.
 };
 
 inline constexpr size_t kUsualReasons = 5;
@@ -59,6 +66,7 @@ int run_train(const Arguments& arguments);
 int run_eval(const Arguments& arguments);
 int run_compare(const Arguments& arguments);
 int run_robustness(const Arguments& arguments);
+int run_export(const Arguments& arguments);
 int run_scan(const Arguments& arguments);
 int run_explain(const Arguments& arguments);
 int run_watch(const Arguments& arguments);

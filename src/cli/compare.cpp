@@ -3,10 +3,27 @@
 #include "cli/console.h"
 #include "cli/inputs.h"
 #include "cli/outputs.h"
+#include "export/verilog/cost.h"
 #include "report/comparison.h"
 #include "report/html/comparison_page.h"
 
 namespace telltale {
+namespace {
+
+Comparison compare_as_asked(const Dataset& dataset, const Arguments& arguments) {
+  TrainOptions training = arguments.training;
+  ComparisonOptions options = arguments.comparison;
+  if (arguments.cost) {
+    exporting::require_cost_tools();
+    training.purpose = "export";
+    options.hardware_cost = [](const Model& model, const std::vector<Recording>& runs) {
+      return exporting::hardware_cost(exporting::make_job(model, {}, runs));
+    };
+  }
+  return compare(dataset, arguments.split, training, options);
+}
+
+}  // namespace
 
 int run_compare(const Arguments& arguments) {
   if (arguments.mode == "both") {
@@ -15,8 +32,7 @@ int run_compare(const Arguments& arguments) {
   }
   check_output(arguments.report, arguments);
   const Dataset dataset = read_dataset(arguments);
-  Comparison comparison =
-      compare(dataset, arguments.split, arguments.training, arguments.comparison);
+  Comparison comparison = compare_as_asked(dataset, arguments);
   const bool for_people = !arguments.json && !arguments.csv;
   if (arguments.audit && (for_people || !arguments.report.empty())) {
     comparison.doubts = audit(dataset, arguments.split, arguments.training);

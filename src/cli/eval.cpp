@@ -11,14 +11,15 @@ namespace {
 
 Evaluation evaluate(const Arguments& arguments) {
   if (!arguments.model.empty()) {
-    const Model model = load_model(arguments.model);
+    const Model model = chosen_model(arguments);
     const Dataset dataset = read_dataset(arguments);
     Evaluation evaluation = evaluate_model(model, dataset, show_progress);
     if (arguments.audit) evaluation.doubts = audit_test_data(dataset, arguments.split.seed);
     return evaluation;
   }
   const Dataset dataset = read_dataset(arguments);
-  Evaluation evaluation = cross_validate(dataset, arguments.split, arguments.training);
+  Evaluation evaluation =
+      cross_validate(dataset, arguments.split, arguments.training, arguments.in_integers);
   if (arguments.audit) evaluation.doubts = audit(dataset, arguments.split, arguments.training);
   return evaluation;
 }

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/console.h"
+#include "integer/samples.h"
 #include "learn/cascade.h"
 #include "models/model_file.h"
 #include "watch/builtin_model.h"
@@ -37,7 +38,9 @@ Reading read_input(const std::string& path, const Arguments& arguments) {
 }
 
 Model chosen_model(const Arguments& arguments) {
-  return arguments.model.empty() ? builtin_model() : load_model(arguments.model);
+  Model model = arguments.model.empty() ? builtin_model() : load_model(arguments.model);
+  if (arguments.in_integers) model = integer::in_integers(std::move(model));
+  return model;
 }
 
 Dataset read_dataset(const Arguments& arguments, bool needs_both_classes) {

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "base/parallel.h"
+#include "integer/samples.h"
 #include "learn/counters.h"
-
 #include "learn/train.h"
 #include "models/model_file.h"
 
@@ -55,7 +55,9 @@ std::vector<const Kind*> kinds_to_compare(const TrainOptions& training,
     if (std::ranges::find(found, kind) == found.end()) found.push_back(kind);
   }
   if (!found.empty()) return found;
-  for (const Kind& kind : kinds_for(training)) found.push_back(&kind);
+  for (const Kind& kind : kinds_for(training)) {
+    if (!kind.reads_sequences) found.push_back(&kind);  // It takes longer than all the others.
+  }
   return found;
 }
 
@@ -76,15 +78,25 @@ std::vector<std::string> commonest_events(const std::vector<std::vector<std::str
   return events;
 }
 
+std::vector<Recording> runs_of(const Folds& folds, size_t fold) {
+  std::vector<Recording> runs;
+  for (size_t i = 0; i < folds.fold_of.size(); ++i) {
+    if (folds.fold_of[i] == fold) runs.push_back(folds.dataset.runs[i].recording);
+  }
+  return runs;
+}
+
 Contender contend(const Folds& folds, const std::vector<Groundwork>& grounds,
-                  const TrainOptions& training, uint64_t seed) {
+                  const TrainOptions& training, const ComparisonOptions& options, uint64_t seed) {
   Contender contender{training.kind};
   contender.evaluation = evaluate_folds(folds, seed, [&](size_t fold) {
     Model model = train(grounds[fold], training).model;
     const auto share = static_cast<double>(folds.count);
     contender.model_bytes += static_cast<double>(encode_model(model).size()) / share;
     if (fold == 0) contender.score_ns = time_scoring_ns(model, folds.dataset);
-    return model;
+    if (!options.hardware_cost) return model;
+    if (fold == 0) contender.hardware = options.hardware_cost(model, runs_of(folds, fold));
+    return integer::in_integers(std::move(model));
   });
   return contender;
 }
@@ -140,7 +152,7 @@ Comparison compare(const Dataset& dataset, const FoldOptions& split, const Train
       TrainOptions of_kind = quietly;
       of_kind.kind = field[i]->name;
       Contender& contender = result.contenders[first + i];
-      contender = contend(folds, grounds[field[i]->reads_sequences], of_kind, split.seed);
+      contender = contend(folds, grounds[field[i]->reads_sequences], of_kind, options, split.seed);
       contender.counters = budget;
       if (!takes_all) contender.events = commonest_events(rankings, budget);
       training.progress("comparing", ++done, jobs);

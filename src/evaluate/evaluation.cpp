@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "evaluate/scorecard.h"
+#include "integer/samples.h"
 #include "learn/train.h"
 
 namespace telltale {
@@ -98,7 +99,7 @@ void summarise(const Dataset& dataset, const std::vector<Scorecard>& cards, uint
 }  // namespace
 
 Evaluation cross_validate(const Dataset& dataset, const FoldOptions& split,
-                          const TrainOptions& training) {
+                          const TrainOptions& training, bool in_integers) {
   require_both_classes(dataset, "the data");
   const Folds folds = make_folds(dataset, split);
   return evaluate_folds(folds, split.seed, [&](size_t fold) {
@@ -106,7 +107,8 @@ Evaluation cross_validate(const Dataset& dataset, const FoldOptions& split,
     options.progress = [&](std::string_view, size_t done, size_t total) {
       training.progress("evaluating", 100 * fold + 100 * done / total, 100 * folds.count);
     };
-    return train(folds.without(fold), options).model;
+    Model model = train(folds.without(fold), options).model;
+    return in_integers ? integer::in_integers(std::move(model)) : model;
   });
 }
 

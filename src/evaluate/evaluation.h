@@ -57,8 +57,9 @@ struct Evaluation {
 };
 
 /// Trains afresh for each fold, choices and thresholds included, and pools the held-out verdicts.
+/// `in_integers` gives those of each model's exports.
 Evaluation cross_validate(const Dataset& dataset, const FoldOptions& split,
-                          const TrainOptions& training);
+                          const TrainOptions& training, bool in_integers = false);
 
 /// The same with models that the caller trains, each without its fold.
 Evaluation evaluate_folds(const Folds& folds, uint64_t seed,

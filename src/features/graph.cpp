@@ -38,11 +38,13 @@ NodeId Graph::add(const Node& node) {
   const bool takes_series = !elementwise || series_[node.arguments[0]];
   Traits traits = spec.traits;
   if (node.op == Op::kInput && is_signal_view(inputs_[node.input].view)) {
-    traits.monotone = false;
+    traits.monotone = traits.exact = false;
     // Whether a value is part of a count, or of a motif, shows only a few changes later.
     const View view = inputs_[node.input].view;
     traits.causal = view != View::kSmallValue && view != View::kMotif;
   }
+  // Only the two extremes need no sorting.
+  if (node.op == Op::kQuantile) traits.exact = node.from == 0 || node.from == 1;
   for (const NodeId argument : node.arguments) {
     require(series_[argument] == takes_series);
     traits = both(traits, traits_[argument]);

@@ -27,7 +27,7 @@ enum class Op : uint8_t {
 struct Traits {
   bool causal = false;    ///< Needs nothing from after the window, such as when the run ends.
   bool monotone = false;  ///< Added work never lowers it.
-  bool exact = false;     ///< Needs only integer sums, comparisons and a fixed-point division.
+  bool exact = false;     ///< It has a form in integers, without division, that can be exported.
 
   bool meets(const Traits& needed) const {
     return (causal || !needed.causal) && (monotone || !needed.monotone) && (exact || !needed.exact);

@@ -1,5 +1,5 @@
 find_library(LIBLINEAR linear REQUIRED)
 find_library(LIBSVM svm REQUIRED)
 pkg_check_modules(HWY_CONTRIB REQUIRED IMPORTED_TARGET GLOBAL libhwy-contrib)
-telltale_layer(learn PUBLIC telltale_models
+telltale_layer(learn PUBLIC telltale_integer
                PRIVATE PkgConfig::HWY PkgConfig::HWY_CONTRIB ${LIBLINEAR} ${LIBSVM})

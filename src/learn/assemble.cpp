@@ -8,6 +8,7 @@
 #include "base/statistics.h"
 #include "base/text.h"
 #include "features/wording.h"
+#include "learn/words.h"
 
 namespace telltale {
 namespace {
@@ -144,11 +145,14 @@ std::vector<float> typical_values(const std::vector<RunWindows>& runs,
   return typical;
 }
 
-Needs needs_of(const Dataset& dataset, const FeaturePlan& plan) {
+/// Also shows each run to `inputs`.
+Needs needs_of(const Dataset& dataset, const FeaturePlan& plan, InputSurvey& inputs) {
   Framer framer(plan.graph.inputs(), plan.grid);
   std::optional<Needs> needs;
   for (const LabelledRun& run : dataset.runs) {
-    Needs has = Needs::of(run.recording, framer.frame(run.recording));
+    const Frame frame = framer.frame(run.recording);
+    if (!frame.of_cycles) inputs.add(frame);
+    Needs has = Needs::of(run.recording, frame);
     if (has.fewest_inputs == 0) continue;  // Nothing was learned from a run that saw nothing.
     if (!run.has_malicious() && !dataset.behaviours.empty()) {
       // That benign runs went without an event does not show that an attack can be seen without it.
@@ -184,7 +188,10 @@ Model assemble_model(const Dataset& dataset, const FeaturePlan& plan,
   model.detector = model.detector.keep(features);
   for (Form* form : naming_forms(model)) *form = form->keep(features);
   model.typical = typical_values(runs, features);
-  model.needs = needs_of(dataset, model.plan);
+  InputSurvey inputs(model.plan.graph);
+  model.needs = needs_of(dataset, model.plan, inputs);
+  if (!model.reads_signals()) model.words.inputs = inputs.words();
+  if (options.is_for_export()) model.words.precision = least_precision(model, dataset);
   return model;
 }
 

@@ -79,7 +79,7 @@ std::vector<Candidate> sequence_candidates(const Survey& found, bool whole,
   const Graph graph = levels_recipe(found, needed);
   const std::string unit = found.traces ? "cycles" : "steps";
   if (!whole) {
-    const size_t steps = options.window_steps || found.sample_groups
+    const size_t steps = options.window_steps.value_or(0) > 0 || found.sample_groups
                              ? window_lengths(found, options)[0]
                              : std::clamp<size_t>(found.typical_steps / 3, 1, kStepsInWindow);
     return {{fmt::format("sequences of {} {}", steps, unit),
@@ -139,6 +139,11 @@ std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions
   if (found.traces && !options.benign_only && !must_window && !needed.causal && !needed.monotone)
     screen_motifs(folds, found);
 
+  if (found.traces && needed.exact) {
+    throw Error("only a model of counters can be exported, and these are traces",
+                "leave out --for export, or use --mode counters");
+  }
+
   std::vector<Candidate> candidates;
   bool whole = !must_window && options.window_steps.value_or(0) == 0;
   bool windows = options.window_steps ? *options.window_steps > 0 : has_steps || must_window;
@@ -147,7 +152,7 @@ std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions
     windows = !whole;
   }
   if (sequences) {
-    candidates = sequence_candidates(found, whole, options, needed);
+    candidates = sequence_candidates(found, whole && !needed.exact, options, needed);
     whole = windows = false;
   }
   if (windows) {

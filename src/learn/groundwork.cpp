@@ -29,19 +29,49 @@ void admit(Finalist next, std::vector<Finalist>& finalists) {
   finalists.push_back(std::move(next));
 }
 
+void extract(Finalist& finalist, const Dataset& dataset, const TrainOptions& options) {
+  finalist.runs = extract_windows(dataset, finalist.candidate.plan);
+  hide_channels(finalist.runs, finalist.candidate.plan.graph, options.not_evidence);
+}
+
+/// The first finalist's windows, with only each event's total; none if that leaves nothing.
+std::optional<Finalist> with_totals(const Groundwork& ground, const TrainOptions& options,
+                                    Traits needed, bool as_logs) {
+  const auto& [description, plan] = ground.finalists[0].candidate;
+  const Dataset& dataset = ground.folds.dataset;
+  Graph graph = totals_recipe(survey_events(dataset, options.events), needed, as_logs);
+  if (graph.outputs().empty()) return std::nullopt;
+  const size_t over = description.find(" over ");
+  Finalist plain{
+      {(as_logs ? "logarithms" : "bare counts") +
+           (over == std::string::npos ? " in " + description : description.substr(over)),
+       {plan.windowing.whole_run() ? Grid() : plan.grid, plan.windowing, std::move(graph)}}};
+  extract(plain, dataset, options);
+  return plain;
+}
+
 void add_bare_counts(const TrainOptions& options, Groundwork& ground) {
   constexpr size_t kMostRuns = 50'000;  // On more, a second extraction costs as much as a fit.
-  const Dataset& dataset = ground.folds.dataset;
-  if (!ground.finalists[0].candidate.plan.windowing.whole_run() || dataset.runs.size() > kMostRuns)
+  if (!ground.finalists[0].candidate.plan.windowing.whole_run() ||
+      ground.folds.dataset.runs.size() > kMostRuns)
     return;
-  Graph graph = amounts_recipe(survey_events(dataset, options.events),
-                               {.causal = true, .monotone = true, .exact = true});
-  if (graph.outputs().empty()) return;
-  Finalist bare{.candidate = {"bare counts over the whole run", {{}, {}, std::move(graph)}},
-                .only_if_asked = true};
-  bare.runs = extract_windows(dataset, bare.candidate.plan);
-  hide_channels(bare.runs, bare.candidate.plan.graph, options.not_evidence);
-  ground.finalists.push_back(std::move(bare));
+  if (auto bare = with_totals(ground, options, {.monotone = true}, false)) {
+    bare->only_if_asked = true;
+    ground.finalists.push_back(std::move(*bare));
+  }
+}
+
+/// The cheapest features come first, so that dearer ones have to earn their place.
+void add_cheap_features(const TrainOptions& options, bool sequences, Groundwork& ground) {
+  const Traits needed{.causal = true, .monotone = options.monotonic, .exact = true};
+  std::vector<Finalist> cheap;
+  for (const bool as_logs : {false, true}) {
+    if (sequences && !as_logs) continue;  // A network learns little from bare counts, and slowly.
+    if (auto plain = with_totals(ground, options, needed, as_logs))
+      cheap.push_back(std::move(*plain));
+  }
+  ground.finalists.insert(ground.finalists.begin(), std::make_move_iterator(cheap.begin()),
+                          std::make_move_iterator(cheap.end()));
 }
 
 /// Added work cannot raise the number of timer samples in a window, so it acts by dilution.
@@ -79,8 +109,7 @@ Groundwork lay_groundwork(const Dataset& dataset, TrainOptions options, bool seq
       throw Error("no feature of this data is one that added work can only raise",
                   "--monotonic needs counts of events, and not levels, shares or signals");
     }
-    next.runs = extract_windows(ground.folds.dataset, plan);
-    hide_channels(next.runs, plan.graph, options.not_evidence);
+    extract(next, ground.folds.dataset, options);
     if (sequences) {  // The first kind cannot read them.
       ground.finalists.push_back(std::move(next));
       continue;
@@ -92,8 +121,12 @@ Groundwork lay_groundwork(const Dataset& dataset, TrainOptions options, bool seq
     }
     admit(std::move(next), ground.finalists);
   }
-  if (!sequences && !options.benign_only && candidates.size() == 1)
+  if (options.benign_only) return ground;
+  if (options.is_for_export()) {
+    add_cheap_features(options, sequences, ground);
+  } else if (!sequences && candidates.size() == 1) {
     add_bare_counts(options, ground);
+  }
   return ground;
 }
 

@@ -34,6 +34,7 @@ struct Groundwork {
   /// The best candidate for the first kind. If that has windows, the best one of whole runs
   /// follows: weaker kinds often cannot judge a window, which holds less evidence. Last may
   /// come the bare counts, on which a linear kind sometimes does better than on their logarithms.
+  /// For an export, those two come first instead.
   std::vector<Finalist> finalists;
   std::vector<Trial> trials;
 };

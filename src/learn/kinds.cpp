@@ -18,11 +18,13 @@
 #include "learn/learners/ripper.h"
 #include "learn/learners/svm.h"
 #include "learn/networks/fit_lstm.h"
+#include "learn/shrink.h"
 
 namespace telltale {
 namespace {
 
 ForestSettings forest_settings(const Attempt& attempt) {
+  if (attempt.is_for_export) return {.trees = 32, .depth = 10, .seed = attempt.seed};
   return {.trees = attempt.is_trial ? 100U : 300U, .seed = attempt.seed};
 }
 
@@ -33,7 +35,7 @@ Form forest(const Examples& examples, const Attempt& attempt) {
   return Form(fit_forest(examples, forest_settings(attempt)));
 }
 Form boosted(const Examples& examples, const Attempt& attempt) {
-  return Form(fit_boosted(examples, {.seed = attempt.seed}));
+  return Form(fit_boosted(examples, boost_settings(attempt)));
 }
 Form tree(const Examples& examples, const Attempt& attempt) {
   return Form(fit_id3(examples, attempt.setting));
@@ -52,8 +54,10 @@ Form svm_poly(const Examples& examples, const Attempt& attempt) {
 Form svm_linear(const Examples& examples, const Attempt& attempt) {
   return Form(fit_linear_svm(examples, attempt.setting));
 }
-Form oner(const Examples& examples, const Attempt& /*attempt*/) {
-  return Form(fit_one_rule(examples));
+Form oner(const Examples& examples, const Attempt& attempt) {
+  if (!attempt.is_for_export) return Form(fit_one_rule(examples));
+  return Form(
+      fit_one_rule(examples, 1 + static_cast<double>(examples.labels.size()) / kMostExportedTests));
 }
 Form jrip(const Examples& examples, const Attempt& attempt) {
   return Form(fit_ripper(examples, attempt.seed, attempt.is_trial ? 1 : 2));
@@ -89,6 +93,12 @@ Form lstm_network(const Examples& examples, const Attempt& attempt) {
 }
 
 }  // namespace
+
+BoostSettings boost_settings(const Attempt& attempt) {
+  if (!attempt.is_for_export) return {.seed = attempt.seed};
+  return {
+      .trees = 48, .depth = 4, .learning_rate = 0.3, .feature_share = 0.5, .seed = attempt.seed};
+}
 
 Form Kind::fit_or_guess(const Examples& examples, const Attempt& attempt) const {
   const auto positives = std::ranges::count(examples.labels, 1);

@@ -15,8 +15,12 @@ struct Attempt {
   uint64_t seed = 0;
   /// Only to compare candidates, so it may save effort if its margins keep their scale.
   bool is_trial = false;
-  bool is_hardened = false;  ///< A network should then limit its own steepness.
+  bool is_hardened = false;    ///< A network should then limit its own steepness.
+  bool is_for_export = false;  ///< Size then matters.
 };
+
+struct BoostSettings;
+BoostSettings boost_settings(const Attempt& attempt);
 
 /// A learner, as `--kind` names it.
 struct Kind {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/progress.h"
+#include "base/text.h"
 #include "features/operations.h"
 
 namespace telltale {
@@ -52,6 +53,8 @@ struct TrainOptions {
   std::vector<std::string> not_evidence;
   uint64_t seed = 1;
   Progress progress = ignore_progress;
+
+  bool is_for_export() const { return equal_ignoring_case(purpose, "export"); }
 };
 
 }  // namespace telltale

@@ -30,7 +30,7 @@ class Recipe {
     std::vector<NodeId> sample_counts;
     for (const ChannelSurvey* channel : counts_) {
       if (channel->has_user_part) {
-        offer(graph_.add(Op::kRatio,
+        offer(graph_.add(needed_.exact ? Op::kLogRatio : Op::kRatio,
                          {total(input(*channel, View::kUserCount)), total(input(*channel))}));
       }
       if (channel->is_sampled) sample_counts.push_back(total(input(*channel, View::kSampleCount)));
@@ -48,6 +48,14 @@ class Recipe {
         marks.push_back(graph_.input({signal->name, View::kMotif, signal->motifs}));
     }
     if (!marks.empty()) offer(total(graph_.add(Op::kSum, marks)));
+  }
+
+  void add_totals(bool as_logs) {
+    for (const ChannelSurvey* channel : levels_) offer(graph_.add(Op::kMean, {input(*channel)}));
+    for (const ChannelSurvey* channel : counts_) {
+      const NodeId count = total(input(*channel));
+      offer(as_logs ? log(count) : count);
+    }
   }
 
   void add_run_amounts() {
@@ -106,10 +114,8 @@ class Recipe {
   bool uses_rates() const { return survey_.timed && operation(Op::kRate).traits.meets(needed_); }
   NodeId total(NodeId series) { return graph_.add(Op::kTotal, {series}); }
   NodeId rate(NodeId series) { return uses_rates() ? graph_.add(Op::kRate, {series}) : series; }
-  NodeId log(NodeId node) { return needed_.exact ? node : graph_.add(Op::kLog, {node}); }
-  NodeId ratio(NodeId a, NodeId b) {
-    return graph_.add(needed_.exact ? Op::kRatio : Op::kLogRatio, {a, b});
-  }
+  NodeId log(NodeId node) { return graph_.add(Op::kLog, {node}); }
+  NodeId ratio(NodeId a, NodeId b) { return graph_.add(Op::kLogRatio, {a, b}); }
 
   /// Three for each signal, side by side.
   std::vector<NodeId> signal_views() {
@@ -170,6 +176,12 @@ class Recipe {
 };
 
 }  // namespace
+
+Graph totals_recipe(const Survey& survey, Traits needed, bool as_logs) {
+  Recipe recipe(survey, needed);
+  recipe.add_totals(as_logs);
+  return recipe.finish();
+}
 
 Graph amounts_recipe(const Survey& survey, Traits needed) {
   Recipe recipe(survey, needed);

@@ -7,6 +7,9 @@
 // left out, or written in a way that has them.
 namespace telltale {
 
+/// Each event's total, or its logarithm, and each level's mean: what costs least to compute.
+Graph totals_recipe(const Survey& survey, Traits needed, bool as_logs);
+
 /// How much of each event a whole run had: totals, rates, ratios, and user against kernel share.
 Graph amounts_recipe(const Survey& survey, Traits needed);
 

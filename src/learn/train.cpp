@@ -12,6 +12,9 @@
 namespace telltale {
 namespace {
 
+/// The gain in accuracy for which an export takes logarithms, or ratios.
+constexpr double kWorthMoreArithmetic = 0.01;
+
 struct Entrant {
   const Kind* kind;
   double setting;
@@ -68,7 +71,8 @@ Training train(const Dataset& dataset, const TrainOptions& options) {
   const bool sequences = !options.kind.empty() && kind_named(options.kind, options).reads_sequences;
   Training first = train(lay_groundwork(dataset, options, sequences), options);
   challenge_with_lstm(dataset, options, first);
-  if (!options.cascade || options.benign_only || options.monotonic || !has_pairs(dataset))
+  if (!options.cascade || options.benign_only || options.monotonic || options.is_for_export() ||
+      !has_pairs(dataset))
     return first;
   Training second = train_second_stage(dataset, first.model, options);
   first.model.second_stage = std::make_shared<const Model>(std::move(second.model));
@@ -92,6 +96,9 @@ Training train(const Groundwork& ground, const TrainOptions& options) {
                                             finalist.runs, ground.folds, options);
     if (!is_known) trials.push_back({features, std::string(entrant.kind->name), result.fitness});
     if (chosen != nullptr && !result.fitness.clearly_beats(best.fitness)) return;
+    if (chosen != nullptr && chosen != &finalist && options.is_for_export() &&
+        result.fitness.accuracy < best.fitness.accuracy + kWorthMoreArithmetic)
+      return;
     chosen = &finalist;
     best = std::move(result);
     chosen_trial = is_known ? std::ranges::find(trials, features, &Trial::features) - trials.begin()

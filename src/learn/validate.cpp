@@ -5,6 +5,7 @@
 #include "base/statistics.h"
 #include "learn/alarm_budget.h"
 #include "learn/held_out.h"
+#include "learn/shrink.h"
 #include "recording/live.h"
 
 namespace telltale {
@@ -62,7 +63,10 @@ Fitness balance_alarm(SequentialTest& test, const std::vector<RunWindows>& runs,
 Form fit_detector(const Kind& kind, const Examples& examples, Attempt attempt,
                   const TrainOptions& options) {
   attempt.is_hardened = options.harden;
-  return options.benign_only ? kind.fit(examples, attempt) : kind.fit_or_guess(examples, attempt);
+  attempt.is_for_export = options.is_for_export();
+  if (options.benign_only) return kind.fit(examples, attempt);
+  Form form = kind.fit_or_guess(examples, attempt);
+  return attempt.is_for_export ? shrink(std::move(form), examples) : form;
 }
 
 Validation validate(const Kind& kind, double setting, const FeaturePlan& plan,

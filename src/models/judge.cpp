@@ -142,6 +142,11 @@ Judgement Judge::of_frame(Frame frame, std::optional<Features> features) {
 void Judge::score_windows(Judgement& judgement, std::optional<Features> features) {
   judgement.features =
       features ? std::move(*features) : extractor_.features(judgement.frame, judgement.windows);
+  if (model_.integer_log_odds) {
+    const std::vector<double> all = model_.integer_log_odds(judgement.frame);
+    judgement.log_odds.assign(all.end() - std::ssize(judgement.windows), all.end());
+    return;
+  }
   const std::vector<float> margins = model_.detector.margins(judgement.features);
   judgement.log_odds.resize(margins.size());
   for (size_t i = 0; i < margins.size(); ++i) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -12,6 +13,7 @@
 #include "models/form.h"
 #include "models/needs.h"
 #include "models/sequential_test.h"
+#include "models/words.h"
 
 namespace telltale {
 
@@ -57,6 +59,9 @@ struct Model {
   /// Judges the trace of each span that this model suspects, where a run has one, and may deny it.
   std::shared_ptr<const Model> second_stage;
   int stored_format = 0;  ///< Of the file that it came from, if any.
+  WordWidths words;
+  /// If set, this gives each window's log-odds in place of the detector. It is never stored.
+  std::function<std::vector<double>(const Frame&)> integer_log_odds;
 
   bool reads_signals() const {
     return std::ranges::any_of(plan.graph.inputs(), is_signal_view, &Input::view);

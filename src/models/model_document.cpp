@@ -12,6 +12,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Needs, coverage, fewest_inputs, shortest_s, f
                                    time_coverage, active, periods)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Provenance, kind, purpose, features, seed, benign_runs,
                                    malicious_runs, validated_by, validation_accuracy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputWord, bits, fraction_bits, is_signed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WordWidths, inputs, precision)
 
 namespace {
 
@@ -63,6 +65,21 @@ std::vector<Behaviour> to_behaviours(const Value& list, size_t features) {
   return behaviours;
 }
 
+WordWidths to_words(const Value& value, size_t inputs) {
+  WordWidths words = value;
+  const auto is_sound = [](const InputWord& word) {
+    return word.bits > 0 && word.bits <= InputWord::kMostBits &&
+           word.fraction_bits >= -InputWord::kMostFractionBits &&
+           word.fraction_bits <= InputWord::kMostFractionBits;
+  };
+  if (words.inputs.size() != inputs || !std::ranges::all_of(words.inputs, is_sound) ||
+      words.precision < WordWidths::kLeastPrecision ||
+      words.precision > WordWidths::kMostPrecision) {
+    throw Error("its word widths are malformed");
+  }
+  return words;
+}
+
 Value from_model(const Model& model) {
   Value root = {{"plan", document::from_plan(model.plan)},
                 {"needs", model.needs},
@@ -73,6 +90,7 @@ Value from_model(const Model& model) {
                 {"activities", from_behaviours(model.activities)},
                 {"typical", document::pack(model.typical)},
                 {"provenance", model.provenance}};
+  if (!model.words.inputs.empty()) root["words"] = model.words;
   if (model.second_stage) root["second_stage"] = from_model(*model.second_stage);
   return root;
 }
@@ -101,6 +119,8 @@ Model to_model(const Value& root) {
       std::isnan(model.test.score(0))) {
     throw Error("its thresholds are not numbers");
   }
+  if (root.contains("words"))
+    model.words = to_words(root["words"], model.plan.graph.inputs().size());
   if (root.contains("second_stage")) {
     model.second_stage = std::make_shared<const Model>(to_model(root["second_stage"]));
   }

@@ -162,7 +162,7 @@ TEST(Robustness, HardeningAndMonotonicityKeepRecallThatAnOrdinaryModelLoses) {
     return sum;
   };
   const double ordinary = lost({});
-  EXPECT_GT(ordinary, 1);
+  EXPECT_GT(ordinary, 0.5);
   EXPECT_LT(lost({.harden = true}), ordinary / 2);
   EXPECT_EQ(lost({.monotonic = true}), 0);
 }

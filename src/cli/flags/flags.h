@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <CLI/CLI.hpp>
 #include <string>
 
@@ -16,6 +18,14 @@ CLI::Validator between(Number least, Number most) {
 
 inline CLI::Validator is_count() { return between(0, 1'000'000'000); }
 
+/// A line for each entry of a table of choices.
+template <typename Table>
+std::string choices(const Table& table) {
+  std::string lines;
+  for (const auto& entry : table) lines += fmt::format("\n  {:<16} {}", entry.name, entry.summary);
+  return lines;
+}
+
 inline CLI::Option* add_model_flag(CLI::App& command, Arguments& to, const std::string& help) {
   return command.add_option("-m,--model", to.model, help)->type_name("MODEL");
 }
@@ -31,6 +41,10 @@ inline void add_reasons_flag(CLI::App& command, Arguments& to) {
       ->type_name("N");
 }
 
+inline void add_integer_flag(CLI::App& command, Arguments& to) {
+  command.add_flag("--integer", to.in_integers, "Score in integers, exactly as the exports do");
+}
+
 void add_reading_flags(CLI::App& command, Arguments& to);
 
 void inspect_flags(CLI::App& command, Arguments& to);
@@ -38,6 +52,7 @@ void train_flags(CLI::App& command, Arguments& to);
 void eval_flags(CLI::App& command, Arguments& to);
 void compare_flags(CLI::App& command, Arguments& to);
 void robustness_flags(CLI::App& command, Arguments& to);
+void export_flags(CLI::App& command, Arguments& to);
 void scan_flags(CLI::App& command, Arguments& to);
 void explain_flags(CLI::App& command, Arguments& to);
 void watch_flags(CLI::App& command, Arguments& to);

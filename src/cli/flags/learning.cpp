@@ -36,14 +36,6 @@ void add_data(CLI::App& command, Arguments& to) {
       ->allow_extra_args(false);
 }
 
-/// A line for each entry of a table of choices.
-template <typename Table>
-std::string choices(const Table& table) {
-  std::string lines;
-  for (const auto& entry : table) lines += fmt::format("\n  {:<16} {}", entry.name, entry.summary);
-  return lines;
-}
-
 CLI::Option* add_list(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
                       const std::string& help) {
   return command.add_option(flag, values, help)->delimiter(',')->allow_extra_args(false);
@@ -88,7 +80,7 @@ void add_training_flags(CLI::App& command, Arguments& to) {
       command
           .add_option("--for", options.purpose,
                       "offline (default): any feature\nlive: only what is known as the program "
-                      "runs\nexport: live, and exact in integers")
+                      "runs\nexport: live, small, and able to run in integers")
           ->type_name("USE"),
       command
           .add_option("--window", options.window_steps,
@@ -182,6 +174,7 @@ void train_flags(CLI::App& command, Arguments& to) {
 
 void eval_flags(CLI::App& command, Arguments& to) {
   add_evaluation_flags(command, to);
+  add_integer_flag(command, to);
   add_model_or_training_flags(command, to);
 }
 
@@ -193,9 +186,11 @@ void robustness_flags(CLI::App& command, Arguments& to) {
 
 void compare_flags(CLI::App& command, Arguments& to) {
   command.add_flag("--csv", to.csv, "Print CSV instead of text")->excludes("--json");
+  command.add_flag("--hardware", to.cost,
+                   "Train for export, score in integers, and add the cost of each row's Verilog");
   add_evaluation_flags(command, to);
   add_list(command, "--kind,--kinds", to.comparison.kinds,
-           "The learners, as train names them; by default all")
+           "The learners, as train names them; by default all but lstm")
       ->type_name("KINDS")
       ->group(kTraining);
   command

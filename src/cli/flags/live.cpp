@@ -117,6 +117,7 @@ void explain_flags(CLI::App& command, Arguments& to) {
 }
 
 void scan_flags(CLI::App& command, Arguments& to) {
+  add_integer_flag(command, to);
   command.add_option("FILE", to.files, "Recordings; - is standard input")->type_name("");
   add_judging_flags(command, to);
   command.add_flag("--windows", to.windows, "A line for each window instead of each run");

@@ -39,6 +39,18 @@ class Walk {
     look();
   }
 
+  /// Returns whether there was a way to go.
+  bool step_to_boundary() {
+    constexpr double kOvershoot = 0.5;  // In log-odds.
+    const Change slopes = open_slopes();
+    const double steepness = std::inner_product(slopes.begin(), slopes.end(), slopes.begin(), 0.0);
+    if (steepness == 0) return false;
+    const double length = (log_odds() + kOvershoot) / steepness;
+    for (size_t i = 0; i < slopes.size(); ++i) change[i] -= static_cast<float>(length * slopes[i]);
+    look();
+    return true;
+  }
+
   template <typename ChangeAt>
   void restart(const ChangeAt& change_at) {
     for (size_t i = 0; i < change.size(); ++i) change[i] = change_at(i);
@@ -62,6 +74,11 @@ class Walk {
   Change best_;
   double lowest_ = HUGE_VAL;
 };
+
+void follow_boundary(Walk& walk) {
+  for (int round = 0; round < 2 * kRounds && walk.goes_on() && walk.step_to_boundary(); ++round) {
+  }
+}
 
 }  // namespace
 
@@ -93,17 +110,8 @@ Change jsma(Arena& arena) {
 }
 
 Change deepfool(Arena& arena) {
-  constexpr double kOvershoot = 0.5;  // In log-odds.
   Walk walk(arena);
-  for (int round = 0; round < 2 * kRounds && walk.goes_on(); ++round) {
-    const Change slopes = walk.open_slopes();
-    const double steepness = std::inner_product(slopes.begin(), slopes.end(), slopes.begin(), 0.0);
-    if (steepness == 0) break;
-    const double length = (walk.log_odds() + kOvershoot) / steepness;
-    for (size_t i = 0; i < slopes.size(); ++i)
-      walk.change[i] -= static_cast<float>(length * slopes[i]);
-    walk.look();
-  }
+  follow_boundary(walk);
   return walk.best();
 }
 
@@ -118,6 +126,9 @@ Change pgd(Arena& arena) {
   descend(kRounds / 2);
   if (walk.goes_on()) walk.restart([](size_t) { return 0.0F; });
   descend(kRounds);
+  if (walk.goes_on()) walk.restart([](size_t) { return 0.0F; });
+  follow_boundary(walk);
+  descend(1);
 
   Random random(0);
   for (int start = 0; start < kRandomStarts && walk.goes_on(); ++start) {

@@ -15,8 +15,8 @@ Change jsma(Arena& arena);
 /// Shortest steps to where the score would be one half, were the model linear (Moosavi-Dezfooli,
 /// Fawzi and Frossard).
 Change deepfool(Arena& arena);
-/// Many short signed steps within the bounds (Madry and others): from no change, from `fgsm`'s,
-/// and from random ones, which find what a surrogate's slopes miss.
+/// Many short signed steps within the bounds (Madry and others): from no change, from `fgsm`'s
+/// and `deepfool`'s, and from random ones, which find what a surrogate's slopes miss.
 Change pgd(Arena& arena);
 
 }  // namespace telltale

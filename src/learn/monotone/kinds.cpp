@@ -7,7 +7,9 @@ namespace telltale {
 namespace {
 
 Form boosted(const Examples& examples, const Attempt& attempt) {
-  return Form(fit_boosted(examples, {.increasing = true, .seed = attempt.seed}));
+  BoostSettings settings = boost_settings(attempt);
+  settings.increasing = true;
+  return Form(fit_boosted(examples, settings));
 }
 Form logistic(const Examples& examples, const Attempt& attempt) {
   return Form(fit_nonnegative_logistic(examples, attempt.setting));

@@ -1,0 +1,1 @@
+telltale_layer(export PUBLIC telltale_evaluate PRIVATE telltale_formats nlohmann_json::nlohmann_json)

@@ -1,0 +1,181 @@
+#include "export/c/body.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <set>
+
+namespace telltale::exporting {
+namespace {
+
+using namespace integer;
+
+bool is_wide(const Range& range) { return !Range{-INT32_MAX, INT32_MAX}.holds(range); }
+const char* working_type(const Range& range) { return is_wide(range) ? "int64_t" : "int32_t"; }
+
+/// Locals can stay in registers.
+bool is_local(const Array& array) {
+  return array.role == Role::kCounter || (array.role == Role::kMemory && array.size == 1);
+}
+
+class Writer {
+ public:
+  explicit Writer(const Program& program) : program_(program) {}
+
+  CBody write() {
+    const std::vector<bool> used = program_.arrays_in_use();
+    for (ArrayId id = 0; id < used.size(); ++id) {
+      if (used[id]) declare(id);
+    }
+    for (const Block& block : program_.root.blocks) write(block, 1);
+    return std::move(body_);
+  }
+
+ private:
+  void line(size_t depth, const std::string& text) {
+    body_.statements += std::string(2 * depth, ' ') + text + '\n';
+  }
+
+  bool is_indexed(ArrayId id) const { return program_.arrays[id].size > 1 || id <= kMissingPort; }
+
+  void declare(ArrayId id) {
+    const Array& array = program_.arrays[id];
+    const std::string size = is_indexed(id) ? fmt::format("[{}]", array.size) : "";
+    if (is_local(array)) {
+      return line(1, fmt::format("{} {} = 0;", working_type(array.range), array.name));
+    }
+    if (array.role != Role::kTable) {
+      body_.members += fmt::format("  {} {}{};\n", c_type(array.range), array.name, size);
+      return;
+    }
+    body_.tables += fmt::format("static const {} {}{} = {{", c_type(array.range), array.name, size);
+    size_t column = SIZE_MAX / 2;
+    for (const int64_t value : array.contents) {
+      const std::string number = fmt::format(" {},", value);
+      if ((column += number.size()) > 96) {
+        body_.tables += "\n ";
+        column = number.size();
+      }
+      body_.tables += number;
+    }
+    body_.tables += "\n};\n";
+  }
+
+  std::string name(TermId id) const {
+    const Term& term = program_.terms[id];
+    return term.code == Code::kConstant ? c_number(term.constant) : fmt::format("t{}", id);
+  }
+
+  std::string element(ArrayId id, TermId index) const {
+    const Array& array = program_.arrays[id];
+    const bool is_member = !is_local(array) && array.role != Role::kTable;
+    return (is_member ? "state->" : "") + array.name +
+           (is_indexed(id) ? '[' + name(index) + ']' : "");
+  }
+
+  std::string formula(const Term& term) const {
+    const auto operand = [&](size_t i) { return program_.terms[term.operands[i]]; };
+    // C works in the type of the operands, which may be too narrow for the result.
+    const bool widens = is_wide(term.range) && !is_wide(operand(0).range);
+    const std::string a = (widens ? "(int64_t)" : "") + name(term.operands[0]);
+    const auto binary = [&](const char* sign) {
+      return fmt::format("{} {} {}", a, sign, name(term.operands[1]));
+    };
+    switch (term.code) {
+      case Code::kRead:
+        return element(term.constant, term.operands[0]);
+      case Code::kShiftLeft:  // C leaves the shift of a negative number undefined.
+        return fmt::format("{} * {}", a, c_number(int64_t{1} << term.constant));
+      case Code::kShiftRight:
+        return fmt::format("{} >> {}", a, term.constant);
+      case Code::kLowBits:
+        return fmt::format("{} & {}", a, c_number((int64_t{1} << term.constant) - 1));
+      case Code::kNot:
+        return a + " ^ 1";
+      case Code::kAdd:
+        return binary("+");
+      case Code::kSubtract:
+        return binary("-");
+      case Code::kMultiply:
+        return binary("*");
+      case Code::kLess:
+        return binary("<");
+      case Code::kEqual:
+        return binary("==");
+      case Code::kAnd:
+        return binary("&");
+      case Code::kOr:
+        return binary("|");
+      case Code::kSelect:
+        return fmt::format("{} ? {} : {}", name(term.operands[0]), name(term.operands[1]),
+                           name(term.operands[2]));
+      default:
+        return a;
+    }
+  }
+
+  void assign(const Write& write, size_t depth) {
+    const Array& array = program_.arrays[write.array];
+    const bool is_guarded = program_.terms[write.guard].code != Code::kConstant;
+    line(depth, fmt::format("{}{} = ({}){};", is_guarded ? "if (" + name(write.guard) + ") " : "",
+                            element(write.array, write.index),
+                            is_local(array) ? working_type(array.range) : c_type(array.range),
+                            name(write.value)));
+  }
+
+  /// A write goes out as soon as no read is left that it would spoil, so that few terms are live.
+  void write_terms(const Block& block, size_t depth) {
+    std::map<ArrayId, size_t> reads_left;
+    for (const TermId id : block.terms) {
+      if (program_.terms[id].code == Code::kRead) ++reads_left[program_.terms[id].constant];
+    }
+    std::set<TermId> known;
+    auto next = block.writes.begin();
+    for (const TermId id : block.terms) {
+      const Term& term = program_.terms[id];
+      if (term.code != Code::kConstant) {
+        line(depth, fmt::format("const {0} {1} = ({0})({2});", working_type(term.range), name(id),
+                                formula(term)));
+      }
+      known.insert(id);
+      if (term.code == Code::kRead) --reads_left[term.constant];
+      while (next != block.writes.end() && reads_left[next->array] == 0 &&
+             known.contains(next->index) && known.contains(next->value) &&
+             known.contains(next->guard))
+        assign(*next++, depth);
+    }
+  }
+
+  void write(const Block& block, size_t depth) {
+    if (block.counter) {
+      line(depth, fmt::format("for ({0} = 0; {0} < {1}; ++{0}) {{",
+                              program_.arrays[*block.counter].name, program_.repeats(block)));
+    } else {
+      line(depth, block.condition ? "if (" + program_.arrays[*block.condition].name + ") {" : "{");
+    }
+    write_terms(block, depth + 1);
+    for (const Block& inner : block.blocks) write(inner, depth + 1);
+    line(depth, "}");
+  }
+
+  const Program& program_;
+  CBody body_;
+};
+
+}  // namespace
+
+CBody c_body(const Program& program) { return Writer(program).write(); }
+
+std::string c_type(const Range& range) {
+  const unsigned bits = std::max(8U, std::bit_ceil(static_cast<unsigned>(range.bits())));
+  return fmt::format("{}int{}_t", range.is_signed() || bits == 64 ? "" : "u", bits);
+}
+
+std::string c_number(int64_t value) {
+  if (is_wide({value, value})) return fmt::format("INT64_C({})", value);
+  return value < 0 ? fmt::format("({})", value) : std::to_string(value);
+}
+
+}  // namespace telltale::exporting

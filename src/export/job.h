@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "integer/builder.h"
+#include "models/model.h"
+
+namespace telltale::exporting {
+
+struct Options {
+  std::string name = "detector";  ///< Starts every file's name, and every public identifier.
+  size_t vectors = 10'000;        ///< Inputs to test with.
+  // For Verilog.
+  integer::Style style = integer::Style::kParallel;
+  size_t front_end = 0;  ///< Instructions in a sample, where a commit stream is to be counted.
+};
+
+struct Job {
+  const Model& model;
+  Options options;
+  std::vector<Frame> real;  ///< Runs to test with, on the model's grid. There may be none.
+
+  std::string file(const std::string& ending) const { return options.name + ending; }
+};
+
+/// Throws unless the name is an identifier. Of the runs it takes as many as the vectors need.
+Job make_job(const Model& model, Options options, const std::vector<Recording>& runs);
+
+struct File {
+  std::string name;
+  std::string bytes;
+};
+
+/// What an export writes.
+struct Bundle {
+  std::vector<File> files;
+  size_t vectors = 0;
+  size_t real_vectors = 0;
+  double work = 0;  ///< Of running all the vectors, in terms of the integer program.
+};
+
+}  // namespace telltale::exporting

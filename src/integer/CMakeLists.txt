@@ -1,0 +1,1 @@
+telltale_layer(integer PUBLIC telltale_models)

@@ -1,0 +1,1 @@
+telltale_tests(export telltale_export telltale_formats)

@@ -17,12 +17,17 @@ SEEDS = (1, 2, 3)
 FAMILIES = ("bashlite", "mirai", "pnscan")
 SOURCES = {"counters": "hpc.csv", "registers": "etb.csv"}
 
-# The paper's Tables I and II: accuracy, false positives and false negatives, in percent.
+# The paper's Tables I and II: accuracy, false positives and false negatives, in percent. The last
+# of a row is the mean of the families.
 PAPER = {
-    ("tree", "counters"): ("80.3, 9.5, 10.2", "69.8, 16.4, 13.8", "87.7, 6.0, 6.3"),
-    ("tree", "registers"): ("84.7, 7.3, 8.0", "71.2, 10.4, 18.4", "89.8, 5.4, 4.8"),
-    ("lstm", "counters"): ("89.1, 3.7, 7.2", "72.6, 12.9, 14.5", "86.1, 11.0, 2.9"),
-    ("lstm", "registers"): ("94.1, 1.3, 4.6", "81.2, 11.1, 7.7", "96.2, 2.3, 1.5"),
+    ("tree", "counters"):
+        ("80.3, 9.5, 10.2", "69.8, 16.4, 13.8", "87.7, 6.0, 6.3", "79.3, 10.6, 10.1"),
+    ("tree", "registers"):
+        ("84.7, 7.3, 8.0", "71.2, 10.4, 18.4", "89.8, 5.4, 4.8", "81.9, 7.7, 10.4"),
+    ("lstm", "counters"):
+        ("89.1, 3.7, 7.2", "72.6, 12.9, 14.5", "86.1, 11.0, 2.9", "82.6, 9.2, 8.2"),
+    ("lstm", "registers"):
+        ("94.1, 1.3, 4.6", "81.2, 11.1, 7.7", "96.2, 2.3, 1.5", "90.5, 4.9, 4.6"),
 }
 # Its Table III, and the flags that give each method here.
 PAPER_AUC = {
@@ -81,9 +86,9 @@ def main() -> None:
     print_table(
         ["Source", "Family", "Paper's tree", "`tree`", "`id3` (unpruned)", "Paper's LSTM",
          "`lstm`"],
-        [[source, family, (*PAPER["tree", source], "")[i],
+        [[source, family, PAPER["tree", source][i],
           *(percentages(evaluate(kind, source, family)) for kind in ("tree", "id3")),
-          (*PAPER["lstm", source], "")[i], percentages(evaluate("lstm", source, family))]
+          PAPER["lstm", source][i], percentages(evaluate("lstm", source, family))]
          for source in SOURCES for i, family in enumerate((*FAMILIES, "all"))])
     print_table(
         ["Method", *FAMILIES],

@@ -16,10 +16,13 @@ class TraceEvents {
   }
 
   void add_span(const WeightedSpan& span, const Place& place) {
-    const double start_us = edge_us(span.steps.begin);
+    // A live span is finer than its steps. That of a paired trace counts in another time.
+    const bool is_finer = explanation_.recording.columns().rows_are_sample_groups;
+    const double start_us = is_finer ? 1e6 * place.start_s : edge_us(span.steps.begin);
+    const double end_us = is_finer ? 1e6 * place.end_s : edge_us(span.steps.end);
     Json& event =
         add("X", place.site ? function_name(*place.site) : "suspicious", place_json(place));
-    event.update({{"ts", start_us}, {"dur", edge_us(span.steps.end) - start_us}});
+    event.update({{"ts", start_us}, {"dur", end_us - start_us}});
   }
 
   void add_counter(const std::string& title, std::span<const double> values) {

@@ -28,13 +28,8 @@ Html headline(const Explanation& explanation) {
                     finding.verdict == Verdict::kUnknown
                         ? finding.blindness.reason
                         : fmt::format("score {:.2f} {}", finding.score, finding.behaviour));
-  if (!explanation.spans.empty()) {
-    const Window steps = explanation.spans[0].steps;
-    tiles += tile("when",
-                  fmt::format("{:.7g} to {:.7g}", axis_position(explanation, steps.begin),
-                              axis_position(explanation, steps.end)),
-                  axis_title(explanation));
-  }
+  if (!explanation.spans.empty())
+    tiles += tile("when", span_text(finding.where[0]), "the heaviest span");
   if (!explanation.signals.empty())
     tiles += tile("what", explanation.signals[0].name, "weighs most");
   if (!explanation.functions.empty()) {

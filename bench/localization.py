@@ -142,7 +142,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--telltale", default="build/telltale")
-    parser.add_argument("--kinds", nargs="+", default=["lstm", "forest"])
+    parser.add_argument("--kinds", nargs="+", default=["lstm"])
     parser.add_argument("--runs", type=int, default=200, help="to train on")
     parser.add_argument("--cases", type=int, default=100)
     parser.add_argument("--cycles", type=int, default=4096)

@@ -1,6 +1,6 @@
 """Measures how well `telltale explain` finds planted sequences in a simulated processor's traces.
 
-    python3 bench/localization.py [--telltale build/telltale] [--kinds lstm forest] [--cases 100]
+    python3 bench/localization.py [--telltale build/telltale] [--kinds lstm tree] [--cases 100]
 
 Models learn from run labels alone. The cases are runs of other simulated programs. A case that the
 model calls benign is still explained, and counts like any other.
@@ -142,7 +142,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--telltale", default="build/telltale")
-    parser.add_argument("--kinds", nargs="+", default=["lstm"])
+    parser.add_argument("--kinds", nargs="+", default=["lstm", "tree"])
     parser.add_argument("--runs", type=int, default=200, help="to train on")
     parser.add_argument("--cases", type=int, default=100)
     parser.add_argument("--cycles", type=int, default=4096)

@@ -3,6 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
-scripts/install-packages libgtest-dev libgmock-dev librapidcheck-dev linux-perf zstd binutils
+scripts/install-packages libgtest-dev libgmock-dev librapidcheck-dev linux-perf zstd binutils \
+  clang iverilog verilator yosys make
 scripts/build all -DTELLTALE_TESTS=ON
 ctest --preset release --parallel "$(nproc)" "$@"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "report/evaluation.h"
+#include "report/hardware.h"
 #include "report/text_table.h"
 
 namespace telltale {
@@ -39,6 +40,7 @@ std::string comparison_json(const Comparison& comparison) {
     put(object, "score_ns", one.score_ns);
     object["model_bytes"] = std::lround(one.model_bytes);
     if (!one.events.empty()) object["events"] = one.events;
+    if (one.hardware) object.update(hardware_json(comparison, one));
     lines += json_line(object);
   }
   return lines;
@@ -48,7 +50,13 @@ std::string comparison_csv(const Comparison& comparison) {
   std::string text = "kind,counters,split";
   for (const MetricName& metric : kMetricNames)
     text += fmt::format(",{0},{0}_low,{0}_high", metric.key);
-  text += ",score_ns,model_bytes,events\n";
+  text += ",score_ns,model_bytes,events";
+  const auto hardware_of = [&](const Contender& one) {
+    return one.hardware ? hardware_json(comparison, one) : Json::object();
+  };
+  const Json first = hardware_of(comparison.contenders[0]);
+  for (const auto& column : first.items()) text += ',' + column.key();
+  text += '\n';
   for (const Contender& one : comparison.contenders) {
     const Evaluation& result = one.evaluation;
     text += fmt::format("{},{},{}", one.kind, one.counters, csv_text(result.split));
@@ -57,8 +65,10 @@ std::string comparison_csv(const Comparison& comparison) {
         text += ',' + csv_number(of->*metric.value);
       }
     }
-    text += fmt::format(",{},{:.0f},{}\n", csv_number(one.score_ns), one.model_bytes,
+    text += fmt::format(",{},{:.0f},{}", csv_number(one.score_ns), one.model_bytes,
                         csv_text(fmt::format("{}", fmt::join(one.events, " "))));
+    for (const Json& value : hardware_of(one)) text += ',' + value.dump();
+    text += '\n';
   }
   return text;
 }
@@ -87,7 +97,8 @@ std::string comparison_text(const Comparison& comparison) {
   if (!events.empty())
     events = "\nEach fold chose its own events; these were chosen most.\n" + events;
   return printable(evaluation_scope(comparison.contenders[0].evaluation)) + "\n\n" + table.str() +
-         events + audit_text(comparison.doubts);
+         events + (comparison.contenders[0].hardware ? hardware_text(comparison) : "") +
+         audit_text(comparison.doubts);
 }
 
 }  // namespace telltale

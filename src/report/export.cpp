@@ -2,20 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "report/hardware.h"
 #include "report/text_table.h"
 
 namespace telltale {
-
-Json hardware_json(const HardwareCost& cost) {
-  return {{"luts", cost.luts},
-          {"flip_flops", cost.flip_flops},
-          {"dsps", cost.dsps},
-          {"area", cost.area()},
-          {"lut_levels", cost.lut_levels},
-          {"cycles", cost.cycles},
-          {"toggles_per_cycle", cost.toggles_per_cycle()},
-          {"toggles_per_verdict", cost.toggles}};
-}
 
 std::string export_json(const ExportSummary& summary) {
   Json object{{"to", summary.target}, {"files", summary.files}};

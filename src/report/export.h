@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "evaluate/hardware_cost.h"
-#include "report/json.h"
 
 namespace telltale {
 
@@ -25,7 +24,5 @@ struct ExportSummary {
 
 std::string export_text(const ExportSummary& summary);
 std::string export_json(const ExportSummary& summary);
-
-Json hardware_json(const HardwareCost& cost);
 
 }  // namespace telltale

@@ -19,7 +19,8 @@ class Probe {
     const Variable in = builder.port(kValuesPort);
     const Value result = function(builder, in[0], in[1]);
     Value piece = result >> 48;
-    for (int i = 0; i < 3; ++i) piece = select(equal(in[2], i), low_bits(result >> 16 * i, 16), piece);
+    for (int i = 0; i < 3; ++i)
+      piece = select(equal(in[2], i), low_bits(result >> 16 * i, 16), piece);
     builder.port(kLogOddsPort).set(piece);
     program_ = builder.finish();
   }
@@ -56,8 +57,9 @@ RC_GTEST_PROP(IntegerValues, ComputeWhatCppDoes, ()) {
             (a < k) + (a > k) * 2 + (a < b) * 4);
   RC_ASSERT(of([&](Value x, Value y) { return lesser(x, k) - greater(y, k) + magnitude(x); }) ==
             std::min(a, k) - std::max(b, k) + std::abs(a));
-  RC_ASSERT(of([&](Value x, Value) { return clamp(x, {k, k + 300}); }) ==
-            std::clamp(a, k, k + 300));
+  RC_ASSERT(of([&](Value x, Value) {
+              return clamp(x, {k, k + 300});
+            }) == std::clamp(a, k, k + 300));
 }
 
 TEST(IntegerValues, RefuseArithmeticThatCouldOverflow) {

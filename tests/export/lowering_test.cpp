@@ -48,7 +48,8 @@ class EveryKindInIntegers : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(EveryKindInIntegers, ScoresAsTheModelDoesAndAlikeInBothStyles) {
   const Model model = decode_model(
-      encode_model(train(runs(1), {.kind = GetParam(), .purpose = "export", .window_steps = 2}).model),
+      encode_model(
+          train(runs(1), {.kind = GetParam(), .purpose = "export", .window_steps = 2}).model),
       "m");
   exporting::Job job{model, {.vectors = 500}, frames_of(model, runs(2))};
   expect_the_models_scores(model, job.real);
@@ -79,15 +80,16 @@ Model model_of_shapes() {
     for (const Op op : {Op::kMean, Op::kMeanStep, Op::kTrend}) graph.output(graph.add(op, {of}));
     for (const double share : {0.0, 1.0}) graph.output(graph.add(Op::kQuantile, {of}, share));
   }
-  graph.output(graph.add(Op::kLogRatio, {graph.add(Op::kTotal, {series[0]}),
-                                         graph.add(Op::kTotal, {series[1]})}));
+  graph.output(graph.add(Op::kLogRatio,
+                         {graph.add(Op::kTotal, {series[0]}), graph.add(Op::kTotal, {series[1]})}));
   model.plan.graph = graph;
   const Frame frame = frames_of(model, data)[0];
   const Features features = Extractor(model.plan).features(frame, std::array{Window{0, 12}});
   const std::vector<float> centers(features.row(0).begin(), features.row(0).end());
   model.detector = Form(Linear(std::vector<float>(centers.size(), 0.5), centers, 0));
   model.calibration = {};
-  model.test.alarm_level = 2.3;
+  model.calibration.intercept = -median(Judge(model).of_frame(frame).log_odds);
+  model.test.alarm_level = 0.3;
   return model;
 }
 
@@ -142,7 +144,8 @@ TEST(IntegerModels, StayMonotonic) {
       std::vector<int64_t> sample = sample_at(model.words, frame, 0);
       int64_t before = machine.step(sample, true).log_odds;
       for (int added = 0; added < 100; ++added) {
-        sample[random.below(sample.size())] += std::llround(std::exp2(0.4 * added * random.uniform()));
+        sample[random.below(sample.size())] +=
+            std::llround(std::exp2(0.4 * added * random.uniform()));
         const int64_t after = machine.step(sample, true).log_odds;
         ASSERT_GE(after, std::exchange(before, after));
       }

@@ -8,7 +8,7 @@ namespace telltale::exporting {
 namespace {
 
 /// Verilator takes some seconds to compile, and then runs a hundred times as fast.
-constexpr double kMostWorkForIcarus = 2e7;
+constexpr double kMostWorkForIcarus = 3e6;
 
 Tool icarus() { return {"iverilog", "iverilog"}; }
 Tool verilator() { return {"verilator", "verilator"}; }

@@ -6,6 +6,7 @@
 
 #include "report/comparison.h"
 #include "report/evaluation.h"
+#include "report/hardware.h"
 #include "report/html/chart.h"
 #include "report/html/evaluation_page.h"
 #include "report/html/page.h"
@@ -147,6 +148,7 @@ std::string comparison_page(const Comparison& comparison, std::string_view data)
                   "line is the best kind.",
                   page.multiples() + page.grid()) +
           section("Cost", "Point at a dot for its kind. Times are of this machine.", page.costs()) +
+          (best.hardware ? hardware_section(comparison) : Html()) +
           section("The most accurate: " + name_of(best),
                   "It was picked on these same folds, which flatters it a little.",
                   curves_and_confusion(best.evaluation)) +

@@ -46,10 +46,15 @@ void gather(const fs::path& folder, const Tags& tags, std::vector<Member>& membe
 
 }  // namespace
 
-std::vector<Recording> read_folder(const std::string& path, const ReadOptions& options,
-                                   Notes& notes) {
+std::vector<Member> list_folder(const std::string& path, Notes& notes) {
   std::vector<Member> members;
   gather(path, {}, members, notes);
+  return members;
+}
+
+std::vector<Recording> read_folder(const std::string& path, const ReadOptions& options,
+                                   Notes& notes) {
+  const std::vector<Member> members = list_folder(path, notes);
   if (members.empty()) {
     throw Error(path + ": the folder holds no LABEL/PROGRAM/FILE",
                 "arrange the recordings like benign/gzip/1.txt, or list them in a manifest");

@@ -74,7 +74,7 @@ bool is_manifest(std::string_view head) {
   return layout && std::ranges::any_of(layout->header, is_path_column);
 }
 
-std::vector<Recording> read_manifest(const ReadJob& job) {
+Manifest list_manifest(const ReadJob& job) {
   Input& input = job.input;
   if (job.is_member) {
     throw input.error("a manifest cannot be part of another manifest or of a folder",
@@ -118,7 +118,12 @@ std::vector<Recording> read_manifest(const ReadJob& job) {
   }
   if (input.source().ended_early()) throw Error(input.cut_short(), "copy the manifest again");
   if (members.empty()) throw input.error("the manifest lists no files", "add a row for each");
-  return read_members(members, listed_options, job.notes);
+  return {std::move(members), listed_options};
+}
+
+std::vector<Recording> read_manifest(const ReadJob& job) {
+  const Manifest manifest = list_manifest(job);
+  return read_members(manifest.members, manifest.options, job.notes);
 }
 
 }  // namespace telltale::formats

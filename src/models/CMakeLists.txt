@@ -1,4 +1,3 @@
-pkg_check_modules(HWY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(ZLIB REQUIRED)
 telltale_layer(models PUBLIC telltale_features

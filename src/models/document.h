@@ -32,6 +32,8 @@ std::vector<T> unpack(const Value& value) {
   return items;
 }
 
+Value parse(std::string_view cbor);
+
 Value from_form(const Form& form);
 Form to_form(const Value& value, size_t feature_count);
 

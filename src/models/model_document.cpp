@@ -38,7 +38,9 @@ class ShallowParser : public nlohmann::detail::json_sax_dom_parser<Value> {
   int depth_ = 0;
 };
 
-Value parse(std::string_view cbor) {
+}  // namespace
+
+Value document::parse(std::string_view cbor) {
   Value root;
   ShallowParser parser(root);
   if (!Value::sax_parse(cbor, &parser, Value::input_format_t::cbor)) {
@@ -46,6 +48,10 @@ Value parse(std::string_view cbor) {
   }
   return root;
 }
+
+namespace {
+
+using document::parse;
 
 Value from_behaviours(const std::vector<Behaviour>& behaviours) {
   Value list = Value::array();

@@ -22,14 +22,21 @@ std::string first_line(int version, std::string_view body) {
   return fmt::format("{}{} {:08x}\n", kMagic, version, checksum);
 }
 
-}  // namespace
-
-std::string encode_model(const Model& model) {
-  const std::string body = model_to_document(model);
-  return first_line(kModelFormatVersion, body) + body;
+bool starts_with(const std::string& path, std::string_view mark) {
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(path, absent)) return false;  // A pipe cannot be reread.
+  std::string start(mark.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == mark;
 }
 
-Model decode_model(std::string_view bytes, std::string_view name) {
+}  // namespace
+
+std::string seal(const Sealed& sealed) {
+  return first_line(sealed.version, sealed.body).append(sealed.body);
+}
+
+Sealed unseal(std::string_view bytes, std::string_view name) {
   if (!bytes.starts_with(kMagic)) {
     throw Error(
         fmt::format("{}: {}", name, bytes.empty() ? "the file is empty" : "not a Telltale model"),
@@ -37,15 +44,28 @@ Model decode_model(std::string_view bytes, std::string_view name) {
   }
   int version = 0;
   std::from_chars(bytes.data() + kMagic.size(), bytes.data() + bytes.size(), version);
-  if (version > kModelFormatVersion) {
+  if (version > kMonitorFormatVersion) {
     throw Error(fmt::format("{}: the model has format {}, and this Telltale reads up to {}", name,
-                            version, kModelFormatVersion),
+                            version, kMonitorFormatVersion),
                 "upgrade Telltale");
   }
   const std::string_view body = bytes.substr(bytes.find('\n') + 1);
   if (!bytes.starts_with(first_line(version, body))) {
     throw Error(fmt::format("{}: the model is cut short or damaged: its checksum is wrong", name),
                 "copy it again, or train it anew");
+  }
+  return {version, body};
+}
+
+std::string encode_model(const Model& model) {
+  return seal({kModelFormatVersion, model_to_document(model)});
+}
+
+Model decode_model(std::string_view bytes, std::string_view name) {
+  const auto [version, body] = unseal(bytes, name);
+  if (version == kMonitorFormatVersion) {
+    throw Error(fmt::format("{}: the model is a monitor of states (--kind marcnnet)", name),
+                "it serves scan, explain, watch, eval and inspect, on files or a pipe");
   }
   try {
     Model model = model_from_document(body);
@@ -56,7 +76,7 @@ Model decode_model(std::string_view bytes, std::string_view name) {
   }
 }
 
-Model load_model(const std::string& path) {
+std::string read_model_bytes(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   std::string bytes;
   std::error_code unknown_size;
@@ -69,15 +89,15 @@ Model load_model(const std::string& path) {
     if (bytes.size() > kMaxModelBytes) throw Error(path + ": a model may take at most 1 GiB");
   } while (file && bytes.starts_with(kMagic));
   if (!file.is_open() || file.bad()) throw system_failure(path, "cannot read the model");
-  return decode_model(bytes, path);
+  return bytes;
 }
 
-bool is_model_file(const std::string& path) {
-  std::error_code absent;
-  if (!std::filesystem::is_regular_file(path, absent)) return false;  // A pipe cannot be reread.
-  std::string start(kMagic.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), kMagic.size());
-  return start == kMagic;
+Model load_model(const std::string& path) { return decode_model(read_model_bytes(path), path); }
+
+bool is_model_file(const std::string& path) { return starts_with(path, kMagic); }
+
+bool is_monitor_file(const std::string& path) {
+  return starts_with(path, fmt::format("{}{} ", kMagic, kMonitorFormatVersion));
 }
 
 }  // namespace telltale

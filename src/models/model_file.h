@@ -9,6 +9,8 @@
 namespace telltale {
 
 inline constexpr int kModelFormatVersion = 2;
+/// The map of this format holds a `Monitor` instead.
+inline constexpr int kMonitorFormatVersion = 3;
 
 std::string encode_model(const Model& model);
 
@@ -19,5 +21,16 @@ Model load_model(const std::string& path);
 
 /// Whether the file starts as a model does.
 bool is_model_file(const std::string& path);
+bool is_monitor_file(const std::string& path);
+
+// The container, which models and monitors share.
+struct Sealed {
+  int version;
+  std::string_view body;
+};
+
+std::string seal(const Sealed& sealed);
+Sealed unseal(std::string_view bytes, std::string_view name);
+std::string read_model_bytes(const std::string& path);
 
 }  // namespace telltale

@@ -1,0 +1,138 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/statistics.h"
+#include "base/text.h"
+#include "learn/monitor/fit_network.h"
+#include "learn/monitor/mixer.h"
+#include "learn/monitor/planning.h"
+#include "learn/monitor/scorers.h"
+#include "learn/monitor/visits.h"
+
+namespace telltale {
+namespace {
+
+using Labels = std::set<std::pair<size_t, std::string>>;
+
+/// Labels whose spans are far briefer than the rest mark interrupts, not states.
+Labels fleeting_labels(const Corpus& corpus) {
+  constexpr double kFleeting = 1.0 / 20;
+  Labels labels;
+  for (size_t program = 0; program < corpus.programs.size(); ++program) {
+    std::vector<double> longest(corpus.state_names[program].size());
+    for (const Take& take : corpus.takes) {
+      if (take.program != program) continue;
+      for (const Visit& visit : take.visits)
+        longest[visit.state] = std::max(longest[visit.state], visit.end_s - visit.begin_s);
+    }
+    for (size_t state = 0; state < longest.size(); ++state) {
+      if (longest[state] < kFleeting * median(longest))
+        labels.emplace(program, corpus.state_names[program][state]);
+    }
+  }
+  return labels;
+}
+
+Labels silent_labels(const Corpus& corpus, const Signatures& signatures) {
+  Labels labels;
+  for (size_t program = 0; program < corpus.programs.size(); ++program) {
+    for (size_t state = 0; state < corpus.state_names[program].size(); ++state) {
+      if (signatures.of_program[program][state].is_silent())
+        labels.emplace(program, corpus.state_names[program][state]);
+    }
+  }
+  return labels;
+}
+
+/// Both sides of each band, and of its neighbours within a percent.
+std::vector<float> widened(const std::vector<float>& values, const Bands& bands) {
+  std::vector<float> wide(bands.count());
+  for (size_t index = 0; index < values.size(); ++index) {
+    const size_t band = bands.band_of(index);
+    const double offset = bands.offset_of(static_cast<double>(band));
+    const size_t reach = std::max<size_t>(1, std::lround(0.008 * offset / bands.width_of(band)));
+    for (size_t i = band - std::min(band, reach); i < std::min(wide.size(), band + reach + 1); ++i)
+      wide[i] = std::max(wide[i], values[index]);
+  }
+  return wide;
+}
+
+void describe_lines(const Signatures& signatures, const Background& background, Monitor& monitor) {
+  constexpr double kLeastFade = 10;
+  const Bands bands(monitor.plan);
+  std::vector<double> headrooms;
+  for (size_t program = 0; program < monitor.programs.size(); ++program) {
+    for (const Signature& state : signatures.of_program[program]) {
+      monitor.programs[program].lines.push_back(widened(state.excess, bands));
+      monitor.programs[program].loop_hz.push_back(
+          bands.offset_of(static_cast<double>(state.strongest)) * monitor.plan.bin_hz());
+      headrooms.push_back(headroom_of(state));
+    }
+  }
+  std::vector<float> ceiling(background.rare.size());
+  for (size_t i = 0; i < ceiling.size(); ++i) {
+    std::vector<double> levels;
+    for (const std::vector<float>& level : background.levels) levels.push_back(level[i]);
+    ceiling[i] = static_cast<float>(median(levels)) * background.rare[i];
+    // One side alone, or a real signal's two equal ones, passes a level far more often.
+    if (!signatures.have_both_sidebands || !monitor.plan.is_complex) ceiling[i] *= 2;
+  }
+  monitor.ceiling = widened(ceiling, bands);
+  monitor.has_both_sidebands = signatures.have_both_sidebands;
+
+  if (is_missing(monitor.plan.carrier_hz)) return;
+  std::vector<double> carriers;
+  for (const std::vector<float>& level : background.levels)
+    carriers.push_back(level[bands.upper(0)] * background.low[bands.upper(0)]);
+  monitor.least_carrier = static_cast<float>(quantile(carriers, 0.1) /
+                                             std::max(kLeastFade, 2 * quantile(headrooms, 0.2)));
+}
+
+}  // namespace
+
+std::optional<Monitor> learn_spectra(Corpus& corpus, const std::vector<bool>& to_discover,
+                                     bool needs_all, const MonitorOptions& options) {
+  Monitor monitor{plan_carrier(corpus)};
+  if (std::ranges::count(to_discover, true) > 0) discover_loops(corpus, monitor.plan, to_discover);
+  read_visits(corpus);
+  Labels ignored = fleeting_labels(corpus);
+  const auto reread = [&] {
+    read_visits(corpus, [&](size_t program, const std::string& label) {
+      return ignored.contains({program, label});
+    });
+    return std::ranges::none_of(corpus.state_names,
+                                [](const auto& names) { return names.empty(); });
+  };
+  if (!reread()) return std::nullopt;
+
+  monitor.plan = plan_spectra(corpus, monitor.plan, options);
+  monitor.frame_s = monitor.plan.hop_s();
+  // A tapered window hardly sees its ends.
+  const double span_s = 0.8 * monitor.span_s();
+  cut_frames(corpus, monitor.plan);
+  label_frames(corpus, span_s);
+  const Background background(corpus, monitor.plan);
+  const Labels silent = silent_labels(corpus, Signatures(corpus, monitor.plan, background));
+  size_t states = 0;
+  for (const auto& names : corpus.state_names) states += names.size();
+  ignored.insert(silent.begin(), silent.end());
+  if (silent.size() > (needs_all ? 0 : states / 2) || !reread()) return std::nullopt;
+  for (const auto& [program, label] : silent) {
+    if (equal_ignoring_case(label, "idle")) continue;
+    corpus.warnings.push_back(fmt::format(
+        "{}: state '{}' shows no line, or is briefer than a frame, so it counts as idle time",
+        corpus.programs[program], label));
+  }
+
+  label_frames(corpus, span_s);
+  const Signatures signatures(corpus, monitor.plan, background);
+  for (size_t program = 0; program < corpus.programs.size(); ++program)
+    monitor.programs.push_back({graph_of(corpus, program, monitor.frame_s)});
+  describe_lines(signatures, background, monitor);
+  fit_networks(signatures, background, options, monitor);
+  return monitor;
+}
+
+}  // namespace telltale

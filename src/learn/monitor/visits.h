@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+
+#include "learn/monitor/takes.h"
+#include "models/monitor/state_graph.h"
+
+namespace telltale {
+
+/// Turns the takes' annotations into states and visits. Passed over are labels that `is_ignored`
+/// names, those that span others, as a program's name does, and brief ones inside others, as of
+/// interrupts.
+void read_visits(
+    Corpus& corpus,
+    const std::function<bool(size_t program, const std::string& label)>& is_ignored = {});
+
+/// Gives each frame its state. One that `span_s` round its middle does not fit in has none.
+void label_frames(Corpus& corpus, double span_s);
+
+/// All but the thresholds and the patience.
+StateGraph graph_of(const Corpus& corpus, size_t program, double frame_s);
+
+/// Lets any state follow one whose successors the runs have not settled: where a transition was
+/// seen only once in many visits, the next visit may well bring another (Good and Turing).
+void open_unsettled(const Corpus& corpus, size_t program, StateGraph& graph);
+
+}  // namespace telltale

@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
-telltale_layer(cli PUBLIC telltale_export telltale_report telltale_watch PRIVATE CLI11::CLI11)
+telltale_layer(cli PUBLIC telltale_export telltale_report telltale_simulate telltale_watch
+               PRIVATE CLI11::CLI11)
 target_compile_definitions(telltale_cli PRIVATE TELLTALE_VERSION="${PROJECT_VERSION}")
 
 add_executable(telltale main.cpp)

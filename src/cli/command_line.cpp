@@ -26,11 +26,13 @@ constexpr std::array kCommands{
             "  perf script | telltale scan -m model --json -\n\n"
             "Exits 0 if all are benign, 1 if any is malicious, 2 on error, and 3 if none is\n"
             "malicious but some are unknown."},
-    Command{"watch", "Report malicious loops as they run", watch_flags, run_watch,
-            "  telltale watch -- ./server\n"
-            "  sudo telltale watch -a --json --record host.tt\n"
-            "  telltale watch --replay host.tt\n\n"
-            "Exits as scan does."},
+    Command{
+        "watch", "Report malicious loops as they run", watch_flags, run_watch,
+        "  telltale watch -- ./server\n"
+        "  sudo telltale watch -a --json --record host.tt\n"
+        "  rtl_sdr -f 1008M -s 2.4M - | telltale watch -m model --format cu8 --sample-rate 2.4M -\n"
+        "  telltale watch --replay host.tt\n\n"
+        "Exits as scan does."},
     Command{"explain", "Rank the cycles, signals and functions behind a verdict", explain_flags,
             run_explain,
             "  telltale explain -m model trace.vcd --elf firmware.elf --report why.html\n"
@@ -44,6 +46,7 @@ constexpr std::array kCommands{
             "  telltale train runs.csv -o model\n"
             "  telltale train recordings/ -o model --kind tree --for live\n"
             "  telltale train runs.csv -o model --kind jrip --counters 4\n"
+            "  telltale train captures.csv -o model --kind marcnnet\n"
             "  telltale train normal.csv -o model --benign-only"},
     Command{"eval", "Measure detection on programs that training never saw", eval_flags, run_eval,
             "  telltale eval runs.csv --report eval.html\n"
@@ -63,6 +66,10 @@ constexpr std::array kCommands{
             "  telltale train runs.csv -o model --kind jrip --counters 8 --for export\n"
             "  telltale export -m model --to c -o detector --verify runs.csv\n"
             "  telltale export -m model --to verilog -o core --style small --verify --cost"},
+    Command{"simulate", "Make labelled electromagnetic captures of one to four cores",
+            simulate_flags, run_simulate,
+            "  telltale simulate -o captures\n"
+            "  telltale simulate -o noisy --snr 8 --cores 4 --tests 100 --seed 2"},
     Command{"inspect", "Show what is read from a file, and what is skipped", inspect_flags,
             run_inspect,
             "  telltale inspect counts.txt\n"

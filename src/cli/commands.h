@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/monitor/arguments.h"
 #include "evaluate/comparison.h"
 #include "export/job.h"
 #include "formats/read.h"
@@ -30,6 +31,7 @@ struct Arguments {
   TrainOptions training;
   FoldOptions split{.seed = TrainOptions().seed};
   ComparisonOptions comparison;
+  SignalArguments signal;
 
   std::vector<std::string> command;  ///< All that follows `--`.
   int pid = 0;
@@ -71,6 +73,7 @@ int run_scan(const Arguments& arguments);
 int run_explain(const Arguments& arguments);
 int run_watch(const Arguments& arguments);
 int run_record(const Arguments& arguments);
+int run_simulate(const Arguments& arguments);
 int run_doctor(const Arguments& arguments);
 
 }  // namespace telltale

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
+#include "cli/monitor/commands.h"
 #include "cli/outputs.h"
 #include "models/model_file.h"
 #include "report/evaluation.h"
@@ -27,6 +28,7 @@ Evaluation evaluate(const Arguments& arguments) {
 }  // namespace
 
 int run_eval(const Arguments& arguments) {
+  if (wants_monitor(arguments)) return eval_monitor_command(arguments);
   check_output(arguments.report, arguments);
   const Evaluation evaluation = evaluate(arguments);
   print_result(arguments.json ? evaluation_json(evaluation) : evaluation_text(evaluation));

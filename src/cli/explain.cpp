@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
+#include "cli/monitor/commands.h"
 #include "cli/outputs.h"
 #include "cli/session.h"
 #include "cli/subjects.h"
@@ -40,6 +41,7 @@ SiteNamer namer_of(const std::vector<std::string>& arguments) {
 }  // namespace
 
 int run_explain(const Arguments& arguments) {
+  if (wants_monitor(arguments)) return scan_monitor_command(arguments, true);
   require_files_or_target("explain", arguments);
   for (const std::string& path : {arguments.report, arguments.folded, arguments.perfetto})
     check_output(path, arguments);

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/monitor/commands.h"
 #include "models/model_file.h"
 #include "report/json.h"
 #include "report/model.h"
@@ -9,6 +10,7 @@ namespace telltale {
 
 int run_inspect(const Arguments& arguments) {
   for (const std::string& path : arguments.files) {
+    if (inspect_signal(path, arguments)) continue;
     if (is_model_file(path)) {
       const Model model = load_model(path);
       print_result(arguments.json ? model_json(model) : model_text(model));

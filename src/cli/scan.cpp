@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
+#include "cli/monitor/commands.h"
 #include "cli/session.h"
 #include "cli/subjects.h"
 #include "explain/places.h"
@@ -110,6 +111,9 @@ class Scan {
 }  // namespace
 
 int run_scan(const Arguments& arguments) {
+  if (wants_monitor(arguments)) return scan_monitor_command(arguments, false);
+  if (!arguments.report.empty())
+    throw Error("scan draws only what a monitor follows", "use: telltale explain --report");
   require_files_or_target("scan", arguments);
   const Model model = chosen_model(arguments);
   Scan scan(model, arguments);

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
+#include "cli/monitor/commands.h"
 #include "cli/outputs.h"
 #include "models/model_file.h"
 #include "report/model.h"
@@ -12,6 +13,7 @@
 namespace telltale {
 
 int run_train(const Arguments& arguments) {
+  if (wants_monitor(arguments)) return train_monitor_command(arguments);
   constexpr double kLittleBetterThanChance = 0.64;  // The log loss of a coin is 0.69.
   check_output(arguments.output, arguments);
   const bool needs_labels = !arguments.training.benign_only;

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
+#include "cli/monitor/commands.h"
 #include "cli/session.h"
 #include "report/finding.h"
 #include "watch/watcher.h"
@@ -23,6 +24,10 @@ Finding replay(const Model& model, const Arguments& arguments, WatchOptions opti
 }  // namespace
 
 int run_watch(const Arguments& arguments) {
+  if (wants_monitor(arguments)) return watch_monitor_command(arguments);
+  if (!arguments.files.empty())
+    throw Error(arguments.files[0] + ": not a capture",
+                "watch a command after --, or a recording with --replay");
   const Model model = chosen_model(arguments);
   WatchOptions options{.reasons = arguments.reasons.value_or(kUsualReasons)};
   options.on_finding = [&](const Finding& finding) {

@@ -46,7 +46,11 @@ inline void add_integer_flag(CLI::App& command, Arguments& to) {
 }
 
 void add_reading_flags(CLI::App& command, Arguments& to);
+void add_capture_flags(CLI::App& command, Arguments& to);
+void add_graph_flags(CLI::App& command, Arguments& to, bool can_save);
+void add_monitor_flags(CLI::App& command, Arguments& to);
 
+void simulate_flags(CLI::App& command, Arguments& to);
 void inspect_flags(CLI::App& command, Arguments& to);
 void train_flags(CLI::App& command, Arguments& to);
 void eval_flags(CLI::App& command, Arguments& to);

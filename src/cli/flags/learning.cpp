@@ -118,7 +118,9 @@ void add_one_model_flags(CLI::App& command, Arguments& to) {
       .add_option("--kind", to.training.kind,
                   "The learner; by default the one that validates best" + choices(kinds()) +
                       "\nWith --benign-only:" + choices(departure_kinds()) +
-                      "\nWith --monotonic:" + choices(monotone_kinds()))
+                      "\nWith --monotonic:" + choices(monotone_kinds()) +
+                      "\nFor signal captures, or a program's phases:\n  marcnnet         follows "
+                      "states, learnt from benign runs")
       ->type_name("KIND")
       ->group(kTraining);
   command
@@ -169,6 +171,8 @@ void train_flags(CLI::App& command, Arguments& to) {
       ->required()
       ->type_name("MODEL");
   add_one_model_flags(command, to);
+  add_monitor_flags(command, to);
+  add_graph_flags(command, to, true);
   add_data(command, to);
 }
 
@@ -176,6 +180,8 @@ void eval_flags(CLI::App& command, Arguments& to) {
   add_evaluation_flags(command, to);
   add_integer_flag(command, to);
   add_model_or_training_flags(command, to);
+  add_monitor_flags(command, to);
+  add_graph_flags(command, to, false);
 }
 
 void robustness_flags(CLI::App& command, Arguments& to) {

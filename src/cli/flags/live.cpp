@@ -33,6 +33,7 @@ void add_record_flag(CLI::App& command, Arguments& to) {
 void add_judging_flags(CLI::App& command, Arguments& to) {
   add_model_flag(command, to, "The model to judge by; by default the built-in one");
   add_reasons_flag(command, to);
+  add_graph_flags(command, to, false);
   add_record_flag(command, to);
   add_target_flags(command, to);
 }
@@ -56,7 +57,13 @@ auto event_list(std::vector<std::string>& events) {
 }  // namespace
 
 void watch_flags(CLI::App& command, Arguments& to) {
+  command.add_option("CAPTURE", to.files, "A signal for a monitor to follow; - is standard input")
+      ->type_name("");
   add_judging_flags(command, to);
+  command.add_option("--format", to.reading.format, "Of the capture, such as cu8, cs16 or cf32")
+      ->type_name("NAME")
+      ->group("Reading");
+  add_capture_flags(command, to);
   command.add_option("--replay", to.replay, "Watch a recording instead of a target")
       ->type_name("FILE");
 }
@@ -104,6 +111,7 @@ void explain_flags(CLI::App& command, Arguments& to) {
       ->type_name("FILE[@ADDRESS]")
       ->allow_extra_args(false);
   add_report_flag(command, to);
+  add_graph_flags(command, to, false);
   command.add_option("--folded", to.folded, "Also write folded stacks, for a flame graph")
       ->type_name("FILE");
   command.add_option("--perfetto", to.perfetto, "Also write a trace that Perfetto opens")
@@ -121,6 +129,7 @@ void scan_flags(CLI::App& command, Arguments& to) {
   command.add_option("FILE", to.files, "Recordings; - is standard input")->type_name("");
   add_judging_flags(command, to);
   command.add_flag("--windows", to.windows, "A line for each window instead of each run");
+  add_report_flag(command, to);
   add_reading_flags(command, to);
 }
 

@@ -13,22 +13,6 @@ constexpr double kTickRoom = 20;
 constexpr double kTitleRoom = 16;
 constexpr double kEdge = 12;
 
-std::vector<double> ticks_of(const ChartAxis& axis) {
-  if (!axis.ticks.empty()) return axis.ticks;
-  const double least = axis.logarithmic ? std::log10(axis.least) : axis.least;
-  const double span = (axis.logarithmic ? std::log10(axis.most) : axis.most) - least;
-  if (!(span > 0)) return {axis.least};
-  double step = axis.logarithmic ? 1 : std::pow(10, std::floor(std::log10(span / 5)));
-  for (const double factor : {2.0, 2.5, 2.0})
-    step *= span / step > 6 && !axis.logarithmic ? factor : 1;
-  std::vector<double> ticks;
-  for (long i = std::lround(std::ceil(least / step - 1e-9)); i * step <= least + span + 1e-9 * step;
-       ++i) {
-    ticks.push_back(axis.logarithmic ? std::pow(10, i) : i * step);
-  }
-  return ticks;
-}
-
 class Canvas {
  public:
   explicit Canvas(const Chart& chart)
@@ -96,6 +80,22 @@ class Canvas {
 };
 
 }  // namespace
+
+std::vector<double> ticks_of(const ChartAxis& axis) {
+  if (!axis.ticks.empty()) return axis.ticks;
+  const double least = axis.logarithmic ? std::log10(axis.least) : axis.least;
+  const double span = (axis.logarithmic ? std::log10(axis.most) : axis.most) - least;
+  if (!(span > 0)) return {axis.least};
+  double step = axis.logarithmic ? 1 : std::pow(10, std::floor(std::log10(span / 5)));
+  for (const double factor : {2.0, 2.5, 2.0})
+    step *= span / step > 6 && !axis.logarithmic ? factor : 1;
+  std::vector<double> ticks;
+  for (long i = std::lround(std::ceil(least / step - 1e-9)); i * step <= least + span + 1e-9 * step;
+       ++i) {
+    ticks.push_back(axis.logarithmic ? std::pow(10, i) : i * step);
+  }
+  return ticks;
+}
 
 Html draw(const Chart& chart) {
   const Canvas canvas(chart);

@@ -41,6 +41,8 @@ struct Chart {
   double height = 300;
 };
 
+std::vector<double> ticks_of(const ChartAxis& axis);
+
 /// Inline SVG, with its legend.
 Html draw(const Chart& chart);
 

@@ -27,6 +27,7 @@ footer { margin-top: 2.5rem; font-size: .85rem }
 .multiples { grid-template-columns: repeat(auto-fill, minmax(min(12.5rem, 100%), 1fr)) }
 figure, .tile, .sheet, .remarks li { margin: 0; padding: .8rem 1rem; background: var(--card);
   border: 1px solid var(--line); border-radius: 8px }
+section > figure { margin-bottom: .75rem }
 .multiples figure { padding: .5rem .6rem }
 figcaption, .tile span { font-weight: 600; font-size: .9rem }
 .tile b { display: block; font-size: 1.8rem; line-height: 1.25 }

@@ -1,0 +1,216 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "base/error.h"
+#include "cli/console.h"
+#include "cli/monitor/commands.h"
+#include "cli/monitor/runs.h"
+#include "cli/outputs.h"
+#include "cli/session.h"
+#include "models/model_file.h"
+#include "models/monitor/monitor_file.h"
+#include "report/monitor/findings.h"
+#include "report/monitor/page.h"
+#include "report/monitor/summaries.h"
+
+namespace telltale {
+namespace {
+
+void require_files(const std::vector<std::string>& files, const Arguments& arguments) {
+  if (!files.empty() && !has_target(arguments)) return;
+  throw Error("a monitor follows a capture or a recording",
+              "name a file, or - for a pipe; record a command first with: telltale record");
+}
+
+int exit_code_of(Verdict verdict) {
+  return verdict == Verdict::kMalicious ? kExitMalicious
+         : verdict == Verdict::kUnknown ? kExitUnknown
+                                        : kExitFine;
+}
+
+class MonitorScan {
+ public:
+  MonitorScan(const Arguments& arguments, bool explains)
+      : arguments_(arguments), explains_(explains), monitor_(chosen_monitor(arguments)) {}
+
+  /// What cannot be read does not keep the rest from their verdicts.
+  template <typename Work>
+  void attempt(Work work) {
+    try {
+      work();
+    } catch (const Error& error) {
+      print_error(error);
+      failed_ = true;
+    }
+  }
+
+  void scan(MonitoredRun run) {
+    RunPicture picture{run.name};
+    const bool draws = !arguments_.report.empty();
+    if (draws && run.open)
+      run.open = [&, open = run.open] { return drawn_into(open(), picture.spectrogram); };
+    std::vector<std::pair<Visit, bool>> frames;
+    picture.followed =
+        follow(monitor_, run, {[&](const SignalFrame& frame, const StateScores& scores) {
+                 if (draws) picture.add_scores(frame, scores);
+                 if (arguments_.windows)
+                   frames.emplace_back(Visit{0, frame.begin_s, frame.end_s}, scores.is_blind);
+               }});
+    const Followed& followed = picture.followed;
+    ++counts_[static_cast<size_t>(followed.verdict)];
+    for (const auto& [frame, is_blind] : frames)
+      print_result(frame_line(monitor_, run.name, followed, frame, is_blind, arguments_.json));
+    if (!arguments_.windows) {
+      print_result((arguments_.json ? followed_json : followed_text)(monitor_, run.name, followed,
+                                                                     explains_));
+    } else if (followed.verdict == Verdict::kUnknown) {
+      print_warning(run.name + ": " + followed.blindness.reason, followed.blindness.hint);
+    }
+    if (draws &&
+        (!most_suspicious_ || followed.score > std::fmax(-1, most_suspicious_->followed.score)))
+      most_suspicious_ = std::move(picture);
+  }
+
+  int finish() const {
+    if (most_suspicious_)
+      write_output(arguments_.report, monitor_page(*most_suspicious_, &monitor_));
+    const auto [benign, malicious, unknown] = counts_;
+    if (const size_t all = benign + malicious + unknown; !arguments_.json && all > 1)
+      print_result(fmt::format("\n{} runs: {} malicious, {} benign, {} unknown\n", all, malicious,
+                               benign, unknown));
+    if (failed_) return kExitError;
+    if (explains_) return kExitFine;
+    return malicious > 0 ? kExitMalicious : unknown > 0 ? kExitUnknown : kExitFine;
+  }
+
+ private:
+  const Arguments& arguments_;
+  bool explains_;
+  Monitor monitor_;
+  std::array<size_t, 3> counts_{};  ///< By `Verdict`.
+  std::optional<RunPicture> most_suspicious_;
+  bool failed_ = false;
+};
+
+/// The page shows the first.
+std::vector<CaptureSummary> read_through(const std::vector<MonitoredRun>& runs,
+                                         const Arguments& arguments) {
+  check_output(arguments.report, arguments);
+  std::vector<CaptureSummary> summaries;
+  for (const MonitoredRun& run : runs) {
+    RunPicture picture{run.name};
+    const bool draws = !arguments.report.empty() && summaries.empty();
+    summaries.emplace_back(*(draws ? drawn_into(run.open(), picture.spectrogram) : run.open()),
+                           run);
+    if (draws) write_output(arguments.report, monitor_page(picture, nullptr));
+  }
+  return summaries;
+}
+
+/// No model knows a device before it has learnt it, but the signal can still be shown.
+int scan_without_monitor(const Arguments& arguments, bool explains) {
+  std::vector<MonitoredRun> runs;
+  for (const std::string& path : arguments.files) {
+    const std::vector<MonitoredRun> found = captures_at(path, arguments, true);
+    if (found.empty())
+      throw Error(path + ": not a capture, as the first file is", "scan them apart");
+    runs.insert(runs.end(), found.begin(), found.end());
+  }
+  if (!arguments.model.empty()) load_model(arguments.model);
+  for (const CaptureSummary& capture : read_through(runs, arguments)) {
+    const Followed followed{
+        .blindness = {"the model follows no signal",
+                      "learn this device's with: telltale train CAPTURES -o MODEL"},
+        .simulated = capture.info.simulated};
+    print_result(
+        (arguments.json ? followed_json : followed_text)({}, capture.run.name, followed, false));
+  }
+  return explains ? kExitFine : kExitUnknown;
+}
+
+}  // namespace
+
+int scan_monitor_command(const Arguments& arguments, bool explains) {
+  require_files(arguments.files, arguments);
+  if (!arguments.folded.empty() || !arguments.perfetto.empty() || !arguments.output.empty())
+    throw Error("--folded, --perfetto and --record do not apply to monitors",
+                "see the states with --report");
+  if (!is_monitor_file(arguments.model)) return scan_without_monitor(arguments, explains);
+  check_output(arguments.report, arguments);
+  MonitorScan scan(arguments, explains);
+  for (const std::string& path : arguments.files) {
+    scan.attempt([&] {
+      for (const MonitoredRun& run : runs_at(path, arguments))
+        scan.attempt([&] { scan.scan(run); });
+    });
+  }
+  return scan.finish();
+}
+
+int watch_monitor_command(const Arguments& arguments) {
+  const std::vector<std::string> files =
+      arguments.replay.empty() ? arguments.files : std::vector{arguments.replay};
+  require_files(files, arguments);
+  if (!arguments.output.empty())
+    throw Error("--record does not apply to monitors", "keep the samples with tee");
+  const Monitor monitor = chosen_monitor(arguments);
+  std::vector<MonitoredRun> runs = runs_at(files[0], arguments);
+  if (runs.size() != 1 || files.size() != 1)
+    throw Error("watch follows one run", "judge several with: telltale scan");
+
+  bool simulated = false;
+  if (runs[0].open) {
+    runs[0].open = [&, open = runs[0].open] {
+      std::unique_ptr<Capture> capture = open();
+      simulated = capture->info().simulated;
+      return capture;
+    };
+  }
+  const auto tell = [&](const Alert& alert) {
+    const Followed news{.verdict = Verdict::kMalicious,
+                        .score = alert.score(),
+                        .alerts = {alert},
+                        .simulated = simulated};
+    print_result(
+        (arguments.json ? followed_json : followed_text)(monitor, runs[0].name, news, false));
+    flush_results();
+  };
+  const auto tell_blind = [](double since_s) {
+    print_warning(fmt::format("from {:.3f} s the signal is missing, or far weaker than in training",
+                              since_s));
+  };
+  const Followed followed = follow(monitor, runs[0], {.on_alert = tell, .on_blind = tell_blind});
+  if (followed.verdict != Verdict::kMalicious) {
+    const std::string& doubt = followed.blindness.reason;
+    print_note(doubt.empty() ? "nothing malicious was seen"
+                             : "nothing malicious was seen, but " + doubt);
+  }
+  return exit_code_of(followed.verdict);
+}
+
+bool inspect_signal(const std::string& path, const Arguments& arguments) {
+  if (is_monitor_file(path)) {
+    Monitor monitor = load_monitor(path);
+    if (!arguments.signal.graph.empty()) load_graphs(arguments.signal.graph, monitor);
+    check_output(arguments.signal.save_graph, arguments);
+    if (!arguments.signal.save_graph.empty())
+      write_output(arguments.signal.save_graph, graphs_to_text(monitor));
+    print_result(arguments.json ? monitor_json(monitor) : monitor_text(monitor));
+    return true;
+  }
+  if (!arguments.signal.save_graph.empty())
+    throw Error(path + ": not a monitor, so it has no graph to save");
+  const std::vector<MonitoredRun> runs =
+      is_model_file(path) ? std::vector<MonitoredRun>() : captures_at(path, arguments, false);
+  if (runs.empty()) {
+    if (!arguments.report.empty())
+      throw Error(path + ": inspect draws only signal captures",
+                  "for a bare signal, give --sample-rate");
+    return false;
+  }
+  print_result((arguments.json ? captures_json : captures_text)(read_through(runs, arguments)));
+  return true;
+}
+
+}  // namespace telltale

@@ -1,0 +1,1 @@
+telltale_layer(simulate PUBLIC telltale_formats)

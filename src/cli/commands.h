@@ -47,6 +47,7 @@ struct Arguments {
   bool pmu = false;
   bool registers = false;
   std::string replay;
+  std::string bpf;  ///< An export to run in the kernel.
 
   std::string mode;  ///< Which of a pair to learn from: "counters", "trace" or "both".
   std::vector<std::string> elf_files;

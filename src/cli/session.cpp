@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/output_file.h"
 #include "cli/console.h"
+#include "watch/kernel_source.h"
 #include "watch/sensing.h"
 
 namespace telltale {
@@ -27,6 +28,35 @@ void catch_stop_signals() {
     if (before.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);  // As under nohup.
   }
 }
+
+/// Ends a measurement when its time is up or a signal says so.
+class Stopper {
+ public:
+  Stopper(double duration_s, bool has_command, std::function<void(int)> signal_command)
+      : duration_s_(duration_s),
+        grace_s_(has_command ? kGraceS : 0),
+        signal_command_(std::move(signal_command)) {}
+
+  bool goes_on(double now_s) {
+    if (give_up_s_ == HUGE_VAL && (stop_signal != 0 || now_s >= duration_s_)) {
+      signal_command_(stop_signal != 0 ? stop_signal : SIGTERM);
+      give_up_s_ = now_s + grace_s_;
+    }
+    return now_s < give_up_s_;
+  }
+
+  /// Warns of a command that failed by itself.
+  void note_exit(std::optional<int> status) const {
+    if (status.value_or(0) != 0 && give_up_s_ == HUGE_VAL)
+      print_warning(fmt::format("the command ended with status {}", *status));
+  }
+
+ private:
+  double duration_s_;
+  double grace_s_;
+  std::function<void(int)> signal_command_;
+  double give_up_s_ = HUGE_VAL;
+};
 
 int count_targets(const Arguments& arguments) {
   return !arguments.command.empty() + (arguments.pid > 0) + !arguments.cgroup.empty() +
@@ -93,7 +123,8 @@ void Session::run(const std::function<void(const live::Event&)>& consume) {
   };
   Sensor& sensor = source_.sensor();
   std::vector<live::Event> events;
-  double give_up_s = HUGE_VAL;
+  Stopper stopper(duration_s_, sensor.command_pid() != 0,
+                  [&](int signal) { sensor.signal_command(signal); });
   for (bool goes_on = true; goes_on;) {
     goes_on = source_.poll(second_stage_.steer(), events);
     for (const live::Event& event : events) pass_on(event);
@@ -103,17 +134,10 @@ void Session::run(const std::function<void(const live::Event&)>& consume) {
     }
     for (const auto& [pid, starved] : source_.starved()) second_stage_.note_starved(pid, starved);
 
-    const double now_s = live::seconds(source_.end().time_ns);
-    if (give_up_s == HUGE_VAL && (stop_signal != 0 || now_s >= duration_s_)) {
-      sensor.signal_command(stop_signal != 0 ? stop_signal : SIGTERM);
-      give_up_s = now_s + (sensor.command_pid() != 0 ? kGraceS : 0);
-    }
-    goes_on = goes_on && now_s < give_up_s;
+    goes_on &= stopper.goes_on(live::seconds(source_.end().time_ns));
   }
   pass_on(source_.end());
-  if (const int status = exit_status().value_or(0); status != 0 && give_up_s == HUGE_VAL) {
-    print_warning(fmt::format("the command ended with status {}", status));
-  }
+  stopper.note_exit(exit_status());
 }
 
 Finding watch_target(const Model& model, const Arguments& arguments, WatchOptions options) {
@@ -123,6 +147,45 @@ Finding watch_target(const Model& model, const Arguments& arguments, WatchOption
   Watcher watcher(model, session.header(), steering(session, std::move(options)));
   session.run([&](const live::Event& event) { watcher.add(event); });
   return watcher.finish();
+}
+
+Finding watch_in_kernel(Model model, const Arguments& arguments, WatchOptions options) {
+  if (model.plan.windowing.whole_run()) {
+    throw Error("this model judges whole runs, so it cannot watch",
+                "train it with --for export, on recordings that have intervals");
+  }
+  KernelSource source(model, arguments.bpf, prepare_target(arguments), arguments.user_only);
+  options.run = target_name(arguments);
+  std::optional<LiveWriter> writer;
+  if (!arguments.output.empty()) writer.emplace(arguments.output, source.header(), options.run);
+  // The watcher takes the kernel's word for each window, and adds the reasons.
+  double log_odds = kMissing;
+  model.integer_log_odds = [&](const Frame&) { return std::vector{log_odds}; };
+  Watcher watcher(model, source.header(), std::move(options));
+
+  sensors::Command* command = source.command();
+  Stopper stopper(arguments.duration_s.value_or(HUGE_VAL), command != nullptr, [&](int signal) {
+    if (command != nullptr) command->signal(signal);
+  });
+  std::vector<ScoredEvent> events;
+  for (bool goes_on = true; goes_on;) {
+    goes_on = source.poll(events);
+    goes_on &= stopper.goes_on(live::seconds(source.now_ns()));
+    if (!goes_on) events.push_back({live::End{source.now_ns()}});
+    for (const ScoredEvent& scored : events) {
+      if (writer) writer->write(scored.event);
+      log_odds = scored.log_odds;
+      watcher.add(scored.event);
+    }
+    if (writer) writer->flush();
+  }
+  if (command != nullptr) stopper.note_exit(command->exit_status());
+  const std::string cost = source.cost();
+  if (!cost.empty()) print_note(cost);
+  Finding verdict = watcher.finish();
+  if (cost.empty() && verdict.verdict == Verdict::kBenign)
+    return {.run = verdict.run, .blindness = {"no window was judged", "watch for longer"}};
+  return verdict;
 }
 
 std::shared_ptr<const live::Log> log_target(const Model& model, const Arguments& arguments) {

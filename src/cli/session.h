@@ -36,6 +36,9 @@ class Session {
 /// Watches the target of the command line with both stages, and returns the verdict on all of it.
 Finding watch_target(const Model& model, const Arguments& arguments, WatchOptions options);
 
+/// The same with the model's BPF export, which counts and scores in the kernel.
+Finding watch_in_kernel(Model model, const Arguments& arguments, WatchOptions options);
+
 /// Measures the target as a model needs, close looks included, and keeps all that was seen.
 std::shared_ptr<const live::Log> log_target(const Model& model, const Arguments& arguments);
 

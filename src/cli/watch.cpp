@@ -24,7 +24,7 @@ Finding replay(const Model& model, const Arguments& arguments, WatchOptions opti
 }  // namespace
 
 int run_watch(const Arguments& arguments) {
-  if (wants_monitor(arguments)) return watch_monitor_command(arguments);
+  if (arguments.bpf.empty() && wants_monitor(arguments)) return watch_monitor_command(arguments);
   if (!arguments.files.empty())
     throw Error(arguments.files[0] + ": not a capture",
                 "watch a command after --, or a recording with --replay");
@@ -34,8 +34,9 @@ int run_watch(const Arguments& arguments) {
     print_result(arguments.json ? finding_json(finding) : finding_text(finding, true));
     flush_results();
   };
-  const Finding verdict = arguments.replay.empty() ? watch_target(model, arguments, options)
-                                                   : replay(model, arguments, options);
+  const Finding verdict = !arguments.replay.empty() ? replay(model, arguments, options)
+                          : arguments.bpf.empty()   ? watch_target(model, arguments, options)
+                                                    : watch_in_kernel(model, arguments, options);
   if (verdict.verdict == Verdict::kMalicious) return kExitMalicious;
   const std::string& doubt = verdict.blindness.reason;
   print_note(doubt.empty() ? "nothing malicious was seen"

@@ -6,6 +6,10 @@
 
 namespace telltale {
 
+std::string event_of(const Input& input) {
+  return input.view == View::kUserCount ? input.channel + ":u" : input.channel;
+}
+
 SensorOptions sensor_options_for(const Model& model) {
   std::set<std::string> events;
   std::set<std::string> sample_events;
@@ -15,7 +19,7 @@ SensorOptions sensor_options_for(const Model& model) {
     if (name.ends_with(live::kPerCpuSecond)) {
       sample_events.insert(name.substr(0, name.size() - live::kPerCpuSecond.size()));
     } else {
-      events.insert(input.view == View::kUserCount ? name + ":u" : name);
+      events.insert(event_of(input));
     }
   }
   SensorOptions options{.sample_hz = live::kUsualSampleHz,

@@ -66,6 +66,10 @@ void watch_flags(CLI::App& command, Arguments& to) {
   add_capture_flags(command, to);
   command.add_option("--replay", to.replay, "Watch a recording instead of a target")
       ->type_name("FILE");
+  command.add_option("--bpf", to.bpf, "Score in the kernel, with what export --to bpf wrote there")
+      ->needs("--model")
+      ->excludes("--replay", "--freq")
+      ->type_name("DIR");
 }
 
 void record_flags(CLI::App& command, Arguments& to) {

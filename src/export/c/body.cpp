@@ -50,17 +50,7 @@ class Writer {
       body_.members += fmt::format("  {} {}{};\n", c_type(array.range), array.name, size);
       return;
     }
-    body_.tables += fmt::format("static const {} {}{} = {{", c_type(array.range), array.name, size);
-    size_t column = SIZE_MAX / 2;
-    for (const int64_t value : array.contents) {
-      const std::string number = fmt::format(" {},", value);
-      if ((column += number.size()) > 96) {
-        body_.tables += "\n ";
-        column = number.size();
-      }
-      body_.tables += number;
-    }
-    body_.tables += "\n};\n";
+    body_.tables += c_table(c_type(array.range), array.name + size, array.contents);
   }
 
   std::string name(TermId id) const {
@@ -76,44 +66,11 @@ class Writer {
   }
 
   std::string formula(const Term& term) const {
-    const auto operand = [&](size_t i) { return program_.terms[term.operands[i]]; };
+    if (term.code == Code::kRead) return element(term.constant, term.operands[0]);
     // C works in the type of the operands, which may be too narrow for the result.
-    const bool widens = is_wide(term.range) && !is_wide(operand(0).range);
-    const std::string a = (widens ? "(int64_t)" : "") + name(term.operands[0]);
-    const auto binary = [&](const char* sign) {
-      return fmt::format("{} {} {}", a, sign, name(term.operands[1]));
-    };
-    switch (term.code) {
-      case Code::kRead:
-        return element(term.constant, term.operands[0]);
-      case Code::kShiftLeft:  // C leaves the shift of a negative number undefined.
-        return fmt::format("{} * {}", a, c_number(int64_t{1} << term.constant));
-      case Code::kShiftRight:
-        return fmt::format("{} >> {}", a, term.constant);
-      case Code::kLowBits:
-        return fmt::format("{} & {}", a, c_number((int64_t{1} << term.constant) - 1));
-      case Code::kNot:
-        return a + " ^ 1";
-      case Code::kAdd:
-        return binary("+");
-      case Code::kSubtract:
-        return binary("-");
-      case Code::kMultiply:
-        return binary("*");
-      case Code::kLess:
-        return binary("<");
-      case Code::kEqual:
-        return binary("==");
-      case Code::kAnd:
-        return binary("&");
-      case Code::kOr:
-        return binary("|");
-      case Code::kSelect:
-        return fmt::format("{} ? {} : {}", name(term.operands[0]), name(term.operands[1]),
-                           name(term.operands[2]));
-      default:
-        return a;
-    }
+    const bool widens = is_wide(term.range) && !is_wide(program_.terms[term.operands[0]].range);
+    return c_formula(term, (widens ? "(int64_t)" : "") + name(term.operands[0]),
+                     name(term.operands[1]), name(term.operands[2]));
   }
 
   void assign(const Write& write, size_t depth) {
@@ -125,29 +82,6 @@ class Writer {
                             name(write.value)));
   }
 
-  /// A write goes out as soon as no read is left that it would spoil, so that few terms are live.
-  void write_terms(const Block& block, size_t depth) {
-    std::map<ArrayId, size_t> reads_left;
-    for (const TermId id : block.terms) {
-      if (program_.terms[id].code == Code::kRead) ++reads_left[program_.terms[id].constant];
-    }
-    std::set<TermId> known;
-    auto next = block.writes.begin();
-    for (const TermId id : block.terms) {
-      const Term& term = program_.terms[id];
-      if (term.code != Code::kConstant) {
-        line(depth, fmt::format("const {0} {1} = ({0})({2});", working_type(term.range), name(id),
-                                formula(term)));
-      }
-      known.insert(id);
-      if (term.code == Code::kRead) --reads_left[term.constant];
-      while (next != block.writes.end() && reads_left[next->array] == 0 &&
-             known.contains(next->index) && known.contains(next->value) &&
-             known.contains(next->guard))
-        assign(*next++, depth);
-    }
-  }
-
   void write(const Block& block, size_t depth) {
     if (block.counter) {
       line(depth, fmt::format("for ({0} = 0; {0} < {1}; ++{0}) {{",
@@ -155,7 +89,15 @@ class Writer {
     } else {
       line(depth, block.condition ? "if (" + program_.arrays[*block.condition].name + ") {" : "{");
     }
-    write_terms(block, depth + 1);
+    for (const auto& [id, assignment] : c_statements(program_, block)) {
+      if (assignment != nullptr) {
+        assign(*assignment, depth + 1);
+        continue;
+      }
+      const Term& term = program_.terms[id];
+      line(depth + 1, fmt::format("const {0} {1} = ({0})({2});", working_type(term.range), name(id),
+                                  formula(term)));
+    }
     for (const Block& inner : block.blocks) write(inner, depth + 1);
     line(depth, "}");
   }
@@ -167,6 +109,76 @@ class Writer {
 }  // namespace
 
 CBody c_body(const Program& program) { return Writer(program).write(); }
+
+std::vector<CStatement> c_statements(const Program& program, const Block& block) {
+  std::map<ArrayId, size_t> reads_left;
+  for (const TermId id : block.terms) {
+    if (program.terms[id].code == Code::kRead) ++reads_left[program.terms[id].constant];
+  }
+  std::vector<CStatement> statements;
+  std::set<TermId> known;
+  auto next = block.writes.begin();
+  for (const TermId id : block.terms) {
+    const Term& term = program.terms[id];
+    if (term.code != Code::kConstant) statements.push_back({id});
+    known.insert(id);
+    if (term.code == Code::kRead) --reads_left[term.constant];
+    while (next != block.writes.end() && reads_left[next->array] == 0 &&
+           known.contains(next->index) && known.contains(next->value) &&
+           known.contains(next->guard))
+      statements.push_back({.write = &*next++});
+  }
+  return statements;
+}
+
+std::string c_formula(const Term& term, const std::string& a, const std::string& b,
+                      const std::string& c) {
+  const auto binary = [&](const char* sign) { return fmt::format("{} {} {}", a, sign, b); };
+  switch (term.code) {
+    case Code::kShiftLeft:  // C leaves the shift of a negative number undefined.
+      return fmt::format("{} * {}", a, c_number(int64_t{1} << term.constant));
+    case Code::kShiftRight:
+      return fmt::format("{} >> {}", a, term.constant);
+    case Code::kLowBits:
+      return fmt::format("{} & {}", a, c_number((int64_t{1} << term.constant) - 1));
+    case Code::kNot:
+      return a + " ^ 1";
+    case Code::kAdd:
+      return binary("+");
+    case Code::kSubtract:
+      return binary("-");
+    case Code::kMultiply:
+      return binary("*");
+    case Code::kLess:
+      return binary("<");
+    case Code::kEqual:
+      return binary("==");
+    case Code::kAnd:
+      return binary("&");
+    case Code::kOr:
+      return binary("|");
+    case Code::kSelect:
+      return fmt::format("{} ? {} : {}", a, b, c);
+    default:
+      return a;
+  }
+}
+
+std::string c_table(const std::string& type, const std::string& declarator,
+                    std::span<const int64_t> contents) {
+  std::string text = fmt::format("static const {} {} = {{", type, declarator);
+  size_t column = SIZE_MAX / 2;
+  for (const int64_t value : contents) {
+    const std::string number = fmt::format(" {},", value);
+    column += number.size();
+    if (column > 96) {
+      text += "\n ";
+      column = number.size();
+    }
+    text += number;
+  }
+  return text + "\n};\n";
+}
 
 std::string c_type(const Range& range) {
   const unsigned bits = std::max(8U, std::bit_ceil(static_cast<unsigned>(range.bits())));

@@ -16,8 +16,10 @@ namespace {
 
 /// In terms, which take about a nanosecond each.
 constexpr double kMostWork = 2e6;
-/// Unrolled code is the faster only while it fits the instruction cache.
-constexpr size_t kMostUnrolledTerms = 2'048;
+/// Past this, unrolled code is too long for the caches and for clang's patience.
+constexpr size_t kMostUnrolledTerms = 16'384;
+/// A loop's terms mostly wait for tables, where unrolled ones have constants.
+constexpr double kCostOfLooping = 2;
 
 constexpr std::string_view kSource = R"(/* @{heading}
 
@@ -56,14 +58,13 @@ struct {
 } report SECTION(".data.report");
 
 @{limits}
-FUNCTION take(uint64_t input) {
+/* Of a value that is missing, or out of its range. */
+FUNCTION take_odd(uint64_t input) {
   STATE;
   if (input >= INPUTS) return 0;
   const int64_t value = report.values[input];
   state->missing[input] = value == MISSING;
-  state->values[input] = value == MISSING ? 0
-                         : value < least[input] ? least[input]
-                         : value > most[input] ? most[input] : value;
+  state->values[input] = value == MISSING ? 0 : value < least[input] ? least[input] : most[input];
   return 0;
 }
 
@@ -71,7 +72,12 @@ FUNCTION take(uint64_t input) {
 FUNCTION judge(void) {
   STATE;
   const uint64_t start_ns = bpf_ktime_get_ns();
-  EACH_INPUT(input) take(input);
+  EACH_INPUT(input) {
+    const uint64_t value = KEEP(report.values[input]);
+    state->missing[input] = 0;
+    state->values[input] = value;
+    if (value - least[input] > (uint64_t)(most[input] - least[input])) take_odd(input);
+  }
   state->last[0] = report.last & 1;
   score();
   report.verdict = state->verdict[0];
@@ -95,8 +101,8 @@ integer::Program fastest_program(const Model& model) {
   }
   if (small.terms.size() > kMostUnrolledTerms) return small;
   integer::Program unrolled = integer::lower(model, integer::Style::kParallel);
-  const bool is_faster =
-      unrolled.terms.size() <= kMostUnrolledTerms && unrolled.work() < small.work();
+  const bool is_faster = unrolled.terms.size() <= kMostUnrolledTerms &&
+                         unrolled.work() < kCostOfLooping * small.work();
   return is_faster ? unrolled : small;
 }
 

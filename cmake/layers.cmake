@@ -7,12 +7,28 @@ if(TELLTALE_WERROR)
   list(APPEND TELLTALE_WARNINGS -Werror)
 endif()
 
+# In a unity build each folder is one unit, which takes a third of the time to compile and to lint.
+# So a name that is private to a file must still be unique in its folder.
+function(telltale_unite_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  # Highway includes these once for each instruction set.
+  list(FILTER sources EXCLUDE REGEX "_simd\\.cpp$|/learn/monitor/")
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # Makes the static library telltale_NAME of every source below the calling folder.
 # The other arguments go to target_link_libraries.
 function(telltale_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(telltale_${name} STATIC ${sources})
+  telltale_unite_folders(telltale_${name})
   target_include_directories(telltale_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   # Fused multiply-add would make a trained model depend on the CPU.
   target_compile_options(telltale_${name} PRIVATE ${TELLTALE_WARNINGS} -ffp-contract=off)

@@ -4,6 +4,7 @@ include(GoogleTest)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
+telltale_unite_folders(test_support)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE TELLTALE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC telltale_recording GTest::gmock GTest::gtest_main rapidcheck)
@@ -12,6 +13,7 @@ target_link_libraries(test_support PUBLIC telltale_recording GTest::gmock GTest:
 function(telltale_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_test ${sources})
+  telltale_unite_folders(${name}_test)
   # Tests spend their time in the library, so optimising them only slows the build.
   target_compile_options(${name}_test PRIVATE ${TELLTALE_WARNINGS} -O0)
   target_link_libraries(${name}_test PRIVATE test_support ${ARGN})

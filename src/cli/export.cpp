@@ -4,11 +4,13 @@
 
 #include "base/names.h"
 #include "base/output_file.h"
+#include "base/random.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "export/targets.h"
 #include "export/verilog/cost.h"
+#include "integer/lower.h"
 #include "integer/samples.h"
 #include "models/judge.h"
 
@@ -26,12 +28,15 @@ void check_flags(const Arguments& arguments, const exporting::Target& target) {
 /// Throws if the model is blind on all the runs, since they would then test nothing.
 void compare_verdicts(const Model& model, const std::vector<Recording>& runs, bool in_integers,
                       ExportSummary& summary) {
+  constexpr double kMostWork = 2e9;  // Of the integer program: some seconds.
   const Model lowered = in_integers ? integer::in_integers(model) : model;
+  const double most_windows = in_integers ? kMostWork / integer::lower(model).work() : 1;
   Judge exact(model);
   Judge rounded(lowered);
   std::optional<Blindness> blindness;
   size_t windows = 0;
   for (const Recording& run : runs) {
+    if (static_cast<double>(windows) >= most_windows) break;
     const Judgement expected = exact(run);
     if (expected.verdict == Verdict::kUnknown) {
       blindness = expected.blindness;
@@ -72,6 +77,7 @@ int run_export(const Arguments& arguments) {
   std::vector<Recording> runs;
   for (const std::string& path : arguments.files)
     std::ranges::move(read_input(path, arguments).runs, std::back_inserter(runs));
+  Random(0).shuffle(runs);  // Not all may be used, and files often hold one class after the other.
 
   ExportSummary summary{.target = std::string(target.name),
                         .precision = target.is_integer ? model.words.precision : 0};

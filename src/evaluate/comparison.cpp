@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/parallel.h"
+#include "base/random.h"
 #include "integer/samples.h"
 #include "learn/counters.h"
 #include "learn/train.h"
@@ -83,6 +84,7 @@ std::vector<Recording> runs_of(const Folds& folds, size_t fold) {
   for (size_t i = 0; i < folds.fold_of.size(); ++i) {
     if (folds.fold_of[i] == fold) runs.push_back(folds.dataset.runs[i].recording);
   }
+  Random(0).shuffle(runs);
   return runs;
 }
 

@@ -1,10 +1,6 @@
 #include "export/job.h"
 
-#include <algorithm>
-#include <numeric>
-
 #include "base/error.h"
-#include "base/random.h"
 #include "export/names.h"
 #include "models/judge.h"
 
@@ -16,14 +12,10 @@ Job make_job(const Model& model, Options options, const std::vector<Recording>& 
                 "start with a letter, and use only letters, digits and _");
   }
   Job job{model, std::move(options)};
-  // Files often hold one class after the other.
-  std::vector<size_t> order(runs.size());
-  std::iota(order.begin(), order.end(), 0);
-  Random(0).shuffle(order);
   Framer framer(model.plan.graph.inputs(), model.plan.grid);
   size_t steps = 0;
-  for (size_t i = 0; i < order.size() && steps < job.options.vectors; ++i) {
-    job.real.push_back(framer.frame(part_read(model, runs[order[i]])));
+  for (size_t i = 0; i < runs.size() && steps < job.options.vectors; ++i) {
+    job.real.push_back(framer.frame(part_read(model, runs[i])));
     steps += job.real.back().steps;
   }
   return job;

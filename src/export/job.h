@@ -24,7 +24,8 @@ struct Job {
   std::string file(const std::string& ending) const { return options.name + ending; }
 };
 
-/// Throws unless the name is an identifier. Of the runs it takes as many as the vectors need.
+/// Throws unless the name is an identifier. Of the runs it takes the first, as many as the vectors
+/// need.
 Job make_job(const Model& model, Options options, const std::vector<Recording>& runs);
 
 struct File {

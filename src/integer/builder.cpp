@@ -160,6 +160,30 @@ std::vector<Value> Builder::map(const std::string& name, size_t count, const Row
   return values;
 }
 
+std::vector<Value> Builder::share(const std::string& name, std::span<const Value> values,
+                                  const Row& of) {
+  constexpr size_t kTurns = 4;
+  if (!is_parallel() || values.size() <= 2) {
+    const Row row = gather(name + "_of", {values.begin(), values.end()});
+    return map(name, values.size(), [&](const Value& i) { return of(row(i)); });
+  }
+  const Variable turn = counter(name + "_turn", kTurns);
+  const Value is_odd = low_bits(turn.get(), 1);
+  std::vector<Value> results;
+  repeat(turn, [&] {
+    for (size_t first = 0; first < values.size(); first += kTurns) {
+      const auto at = [&](size_t i) { return values[std::min(first + i, values.size() - 1)]; };
+      const Value result =
+          of(select(turn.get() >> 1, select(is_odd, at(3), at(2)), select(is_odd, at(1), at(0))));
+      const Variable stored = variable(name, result.range(), kTurns);
+      stored.set_at(turn.get(), result);
+      for (int64_t i = 0; i < static_cast<int64_t>(kTurns); ++i) results.push_back(stored[i]);
+    }
+  });
+  results.resize(values.size());
+  return results;
+}
+
 Program Builder::finish() {
   next();
   program_.root = std::move(open_[0]);

@@ -47,6 +47,7 @@ class Builder {
   Builder& operator=(const Builder&) = delete;
 
   bool is_parallel() const { return style_ == Style::kParallel; }
+  void set_style(Style style) { style_ = style; }
 
   Variable port(Port port) { return {*this, port}; }
   Variable variable(std::string name, Range range, size_t size = 1);
@@ -75,6 +76,9 @@ class Builder {
   /// In these two, `of` must only compute: it may not write or loop.
   Value sum(const std::string& name, size_t count, const Row& of);
   std::vector<Value> map(const std::string& name, size_t count, const Row& of);
+
+  /// `of` each value, where that is dear: even the parallel style lets a few values share it.
+  std::vector<Value> share(const std::string& name, std::span<const Value> values, const Row& of);
 
   Program finish();
 

@@ -14,9 +14,8 @@ std::vector<Quantity> logs_of(Builder& builder, std::vector<Quantity> all, int p
   std::vector<Value> wholes;
   for (const Quantity& one : all)
     wholes.push_back(magnitude(one.value) + (Value(1) << std::max(0, -std::ilogb(one.unit))));
-  const Row whole = builder.gather("wholes", wholes);
-  const std::vector<Value> logs = builder.map(
-      "logs", all.size(), [&](const Value& i) { return log2_of(builder, whole(i), precision); });
+  const std::vector<Value> logs = builder.share(
+      "logs", wholes, [&](const Value& whole) { return log2_of(builder, whole, precision); });
   for (size_t i = 0; i < all.size(); ++i) {
     const Value size = logs[i] + (Value(std::ilogb(all[i].unit)) << precision);
     all[i] = {select(all[i].value < 0, 0 - size, size), all[i].missing,

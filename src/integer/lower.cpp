@@ -86,7 +86,7 @@ Value score(Builder& builder, const Model& model, std::span<const Quantity> feat
       model.detector.variant());
 }
 
-void judge_windows(Builder& builder, const Model& model, FeatureArithmetic& features) {
+void judge_windows(Builder& builder, const Model& model, FeatureArithmetic& features, Style style) {
   History history(builder, model.plan.windowing);
   const auto* lstm = std::get_if<Lstm>(&model.detector.variant());
   const std::vector<Quantity> of_step = lstm ? features.of_step() : std::vector<Quantity>();
@@ -98,6 +98,7 @@ void judge_windows(Builder& builder, const Model& model, FeatureArithmetic& feat
   } else {
     features.keep(history);
   }
+  builder.set_style(style);
   const Value seen = features.keep_coverage(history);
   for (const Port port : {kVerdictPort, kLogOddsPort, kAlarmPort}) builder.port(port).set(0);
   builder.when("ends_window", history.advance(), [&] {
@@ -135,10 +136,11 @@ Program lower(const Model& model, Style style) {
                     ? "train on counters, with --for export --mode counters"
                     : "train it with --for export");
   }
-  Builder builder(ranges_of(model.words), style);
+  // Beside the cycles of an LSTM, those of its features do not matter.
+  Builder builder(ranges_of(model.words), model.plan.windowing.sequences ? Style::kSmall : style);
   FeatureArithmetic features(builder, model, !only_compares(model.detector));
   if (model.plan.windowing.steps > 1 || model.plan.windowing.sequences) {
-    judge_windows(builder, model, features);
+    judge_windows(builder, model, features, style);
   } else {
     const Value log_odds = score(builder, model, features.of_step());
     answer(builder, model, log_odds, features.sees_step());

@@ -13,7 +13,7 @@
 namespace telltale {
 namespace {
 
-constexpr size_t kMostRunsPerClass = 2'000;
+constexpr size_t kMostRankedRunsPerClass = 2'000;
 /// Only this many events a round get a forest: those that best explain what is still got wrong.
 constexpr size_t kShortlist = 6;
 /// Past this many events the order matters little, and the shortlist's own order decides.
@@ -56,7 +56,7 @@ class Selection {
  public:
   Selection(const Dataset& dataset, const TrainOptions& options)
       : left_(usable_events(dataset, options)),
-        folds_(training_folds(dataset.sample(kMostRunsPerClass), options.seed)) {
+        folds_(training_folds(dataset.sample(kMostRankedRunsPerClass), options.seed)) {
     const FeaturePlan plan = plainest(propose_candidates(folds_, options, false)).plan;
     runs_ = extract_windows(folds_.dataset, plan);
     for (uint32_t feature = 0; feature < plan.graph.outputs().size(); ++feature) {

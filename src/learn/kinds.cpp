@@ -55,9 +55,11 @@ Form svm_linear(const Examples& examples, const Attempt& attempt) {
   return Form(fit_linear_svm(examples, attempt.setting));
 }
 Form oner(const Examples& examples, const Attempt& attempt) {
-  if (!attempt.is_for_export) return Form(fit_one_rule(examples));
-  return Form(
-      fit_one_rule(examples, 1 + static_cast<double>(examples.labels.size()) / kMostExportedTests));
+  for (double least_rows = kHoltesLeastRows;; least_rows *= 2) {
+    TableSum rule = fit_one_rule(examples, least_rows);
+    if (!attempt.is_for_export || rule.tables()[0].axis.edges.size() <= kMostExportedTests)
+      return Form(std::move(rule));
+  }
 }
 Form jrip(const Examples& examples, const Attempt& attempt) {
   return Form(fit_ripper(examples, attempt.seed, attempt.is_trial ? 1 : 2));

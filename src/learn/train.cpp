@@ -13,7 +13,7 @@ namespace telltale {
 namespace {
 
 /// The gain in accuracy for which an export takes logarithms, or ratios.
-constexpr double kWorthMoreArithmetic = 0.01;
+constexpr double kWorthMoreArithmetic = 0.015;
 
 struct Entrant {
   const Kind* kind;

@@ -11,11 +11,11 @@
 namespace telltale {
 namespace {
 
-using Names = std::set<std::string_view>;
+using NameSet = std::set<std::string_view>;
 
 /// A probe is named after its function, perhaps with an ending: perf adds "__return", "_1" and
 /// "_L12", and people add "_start" and "_end".
-void add_probe(std::string_view probe, Names& names) {
+void add_probe(std::string_view probe, NameSet& names) {
   probe.remove_prefix(probe.find(':') + 1);
   probe = probe.substr(0, probe.find("__return"));
   names.insert(probe);
@@ -29,8 +29,8 @@ void add_probe(std::string_view probe, Names& names) {
 }
 
 /// A probe marks the entry of a function, so the last one before the span counts too.
-Names functions_within(const SampleLog& log, double start_s, double end_s) {
-  Names names;
+NameSet functions_within(const SampleLog& log, double start_s, double end_s) {
+  NameSet names;
   auto marker = std::ranges::lower_bound(log.markers, start_s, {}, &Marker::time_s);
   if (marker != log.markers.begin() && !std::prev(marker)->name.ends_with("__return")) --marker;
   for (; marker != log.markers.end() && marker->time_s <= end_s; ++marker) {
@@ -44,7 +44,7 @@ Names functions_within(const SampleLog& log, double start_s, double end_s) {
   return names;
 }
 
-std::vector<RowSpan> rows_in_functions(const Recording& trace, const Names& names) {
+std::vector<RowSpan> rows_in_functions(const Recording& trace, const NameSet& names) {
   std::vector<RowSpan> spans;
   const size_t first = trace.first_row();
   trace.trace()->sites.each_stretch(

@@ -28,9 +28,7 @@ std::string size_text(double bytes) {
 
 }  // namespace
 
-std::string counters_text(size_t counters) {
-  return fmt::format("{} counter{}", counters, counters == 1 ? "" : "s");
-}
+std::string counters_text(size_t counters) { return counted(counters, "counter"); }
 
 std::string comparison_json(const Comparison& comparison) {
   std::string lines;

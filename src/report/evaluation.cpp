@@ -11,7 +11,7 @@ namespace telltale {
 namespace {
 
 constexpr size_t kProgramsForPeople = 15;
-constexpr size_t kEventsForPeople = 4;
+constexpr size_t kEventsInFoldRow = 4;
 
 size_t whole(double count) { return static_cast<size_t>(count); }
 
@@ -43,7 +43,7 @@ std::string parts_text(std::span<const PartResult> parts, const std::string& hea
   for (size_t i = 0; i < parts.size(); ++i) {
     const PartResult& part = parts[i];
     // Only a choice of events is worth the room.
-    const bool few = !part.events.empty() && part.events.size() <= kEventsForPeople;
+    const bool few = !part.events.empty() && part.events.size() <= kEventsInFoldRow;
     const std::string events = few ? fmt::format(" ({})", fmt::join(part.events, ", ")) : "";
     table.add({part.name.empty() ? std::to_string(i + 1) : part.name,
                std::to_string(whole(part.cases)), std::to_string(whole(part.errors)),

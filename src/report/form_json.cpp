@@ -12,7 +12,7 @@ Json feature_json(const Graph& graph, size_t feature) {
           {"log_scale", is_on_log_scale(graph, feature)}};
 }
 
-Json describe(const TreeEnsemble& form, const Graph& graph) {
+Json json_of(const TreeEnsemble& form, const Graph& graph) {
   Json object{{"form", "trees"}, {"trees", form.trees().size()}, {"bias", form.bias()}};
   if (form.trees().size() != 1) return object;
   for (const TreeNode& node : form.trees()[0]) {
@@ -27,7 +27,7 @@ Json describe(const TreeEnsemble& form, const Graph& graph) {
   return object;
 }
 
-Json describe(const RuleList& form, const Graph& graph) {
+Json json_of(const RuleList& form, const Graph& graph) {
   Json rules = Json::array();
   for (const Rule& rule : form.rules()) {
     Json conditions;
@@ -41,7 +41,7 @@ Json describe(const RuleList& form, const Graph& graph) {
   return {{"form", "rules"}, {"rules", std::move(rules)}, {"otherwise", form.otherwise()}};
 }
 
-Json describe(const Linear& form, const Graph& graph) {
+Json json_of(const Linear& form, const Graph& graph) {
   Json terms = Json::array();
   for (size_t i = 0; i < form.feature_count(); ++i) {
     if (form.weights()[i] == 0) continue;
@@ -52,21 +52,21 @@ Json describe(const Linear& form, const Graph& graph) {
   return {{"form", "linear"}, {"bias", form.bias()}, {"terms", std::move(terms)}};
 }
 
-Json describe(const KernelMachine& form, const Graph& /*graph*/) {
+Json json_of(const KernelMachine& form, const Graph& /*graph*/) {
   return {{"form", "kernel"}, {"support_vectors", form.weights().size()}};
 }
 
-Json describe(const Axis& axis, const Graph& graph) {
+Json json_of(const Axis& axis, const Graph& graph) {
   Json edges = Json::array();
   for (const float edge : axis.edges) edges.push_back(natural_value(graph, axis.feature, edge));
   return {{"feature", feature_name(graph, axis.feature)}, {"edges", std::move(edges)}};
 }
 
-Json describe(const TableSum& form, const Graph& graph) {
+Json json_of(const TableSum& form, const Graph& graph) {
   Json tables = Json::array();
   for (const LookupTable& table : form.tables()) {
-    Json& item = tables.emplace_back(describe(table.axis, graph));
-    if (table.given) item["given"] = describe(*table.given, graph);
+    Json& item = tables.emplace_back(json_of(table.axis, graph));
+    if (table.given) item["given"] = json_of(*table.given, graph);
     item["values"] = table.values;
   }
   return {{"form", "tables"}, {"bias", form.bias()}, {"tables", std::move(tables)}};
@@ -78,7 +78,7 @@ Json curve_json(const Standardiser& standard, const Graph& graph, size_t feature
   return curve;
 }
 
-Json describe(const Gaussians& form, const Graph& graph) {
+Json json_of(const Gaussians& form, const Graph& graph) {
   Json curves = Json::array();
   for (size_t i = 0; i < form.feature_count(); ++i) {
     curves.emplace_back(feature_json(graph, i))
@@ -88,7 +88,7 @@ Json describe(const Gaussians& form, const Graph& graph) {
   return {{"form", "gaussians"}, {"curves", std::move(curves)}};
 }
 
-Json describe(const Perceptron& form, const Graph& graph) {
+Json json_of(const Perceptron& form, const Graph& graph) {
   Json object{{"form", "perceptron"}, {"bias", form.bias()}};
   for (size_t i = 0; i < form.feature_count(); ++i) {
     object["inputs"]
@@ -101,15 +101,14 @@ Json describe(const Perceptron& form, const Graph& graph) {
   return object;
 }
 
-Json describe(const Lstm& form, const Graph& /*graph*/) {
+Json json_of(const Lstm& form, const Graph& /*graph*/) {
   return {{"form", "lstm"}, {"hidden", form.hidden()}, {"parameters", form.parameters().size()}};
 }
 
 }  // namespace
 
 Json form_json(const Form& form, const Graph& graph) {
-  return std::visit([&](const auto& concrete) { return describe(concrete, graph); },
-                    form.variant());
+  return std::visit([&](const auto& concrete) { return json_of(concrete, graph); }, form.variant());
 }
 
 }  // namespace telltale

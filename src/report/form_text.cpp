@@ -21,10 +21,6 @@ constexpr size_t kMostTables = 3;
 constexpr size_t kMostRanges = 12;
 constexpr size_t kMostGivenRanges = 5;
 
-std::string counted(size_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
-
 std::string cut_short(size_t all, size_t shown, std::string_view thing) {
   if (all <= shown) return "";
   return fmt::format("  and {}: --json gives all\n",

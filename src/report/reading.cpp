@@ -139,10 +139,6 @@ std::string section(const std::vector<std::string>& headings, const Items& items
   return text;
 }
 
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::vector<ChannelSum> sum_channels(const std::vector<Recording>& runs) {
   std::vector<ChannelSum> sums;
   std::unordered_map<std::string_view, size_t> indexes;

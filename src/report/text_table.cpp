@@ -44,6 +44,10 @@ std::string short_number(double value) {
   return std::abs(value) >= 100 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
 }
 
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 TextTable::TextTable(const std::vector<std::string>& headings) {
   std::vector<std::string> names;
   for (const std::string& heading : headings) {

@@ -13,6 +13,9 @@ std::string printable(std::string_view text);
 /// Three or four significant digits, for people: "0.0312", "17.5", "1.23 M"; "-" if missing.
 std::string short_number(double value);
 
+/// "1 run", "2 runs".
+std::string counted(size_t count, std::string_view noun);
+
 /// Aligned columns for people. Every cell goes through `printable`.
 class TextTable {
  public:

@@ -4,7 +4,7 @@
 #include <array>
 #include <numbers>
 
-#include "base/gaussians.h"
+#include "base/normal_noise.h"
 
 namespace telltale::simulate {
 namespace {
@@ -35,7 +35,7 @@ void add_stint(const Stint& stint, double core_gain, const Bench& bench, Random&
                std::span<float> envelope) {
   constexpr double kInterruptsPerS = 15;
   const auto wave = wave_of(stint, core_gain, bench.sample_rate_hz);
-  Gaussians normal{Random(random.bits())};
+  NormalNoise normal{Random(random.bits())};
   Random character(stint.character, 1);
   const double jitter = between(character, 0.005, 0.03);
   const double usual =
@@ -117,7 +117,7 @@ std::vector<Iq> emanation_of(const std::vector<Script>& cores, double duration_s
   for (size_t count = 0; count <= cores.size(); ++count)
     spreads.push_back(
         static_cast<float>(std::sqrt(one_core_power * static_cast<double>(1 + count) / 4)));
-  Gaussians normal{Random(random.bits())};
+  NormalNoise normal{Random(random.bits())};
   std::vector<Iq> samples(envelope.size());
   for (size_t i = 0; i < samples.size(); ++i)
     samples[i] = spreads[active[i]] * Iq{normal(), normal()};

@@ -10,7 +10,7 @@ namespace {
 constexpr size_t kMostAddresses = 512;
 constexpr size_t kMostPlaces = 3;
 /// A function with less of the blame than this, beside the first, is not worth naming.
-constexpr double kLeastShareOfFirst = 0.1;
+constexpr double kLeastShareOfTopSuspect = 0.1;
 /// A probe spends most of its time in what it calls: helpers, and beyond them waits and the clock.
 constexpr double kWeightOfMeasuring = 3000;
 constexpr double kWeightOfHelping = 30;
@@ -36,7 +36,7 @@ void Suspects::add(const live::Tick& tick, const std::shared_ptr<const Thread>& 
 
 std::vector<Place> Suspects::places(const Suspicion& suspicion) const {
   std::vector<Place> places;
-  for (HotFunction& function : functions(suspicion, kMostPlaces, kLeastShareOfFirst))
+  for (HotFunction& function : functions(suspicion, kMostPlaces, kLeastShareOfTopSuspect))
     places.push_back({.thread = std::move(function.thread), .site = std::move(function.site)});
   return places;
 }

@@ -16,7 +16,7 @@ constexpr double kFirstRestS = 1;
 /// A trace then takes under the hundredth of its time that a process earns for close looks.
 constexpr double kLongestRestS = 30;
 
-double time_of(const live::OwnedTick& owned) { return live::seconds(owned.tick.time_ns); }
+double time_of_tick(const live::OwnedTick& owned) { return live::seconds(owned.tick.time_ns); }
 
 }  // namespace
 
@@ -28,7 +28,8 @@ void TraceReview::add(std::span<const live::OwnedTick> ticks) {
 }
 
 void TraceReview::forget_before(double time_s) {
-  std::erase_if(traced_, [&](const live::OwnedTick& owned) { return time_of(owned) < time_s; });
+  std::erase_if(traced_,
+                [&](const live::OwnedTick& owned) { return time_of_tick(owned) < time_s; });
 }
 
 bool TraceReview::stands() const {
@@ -41,7 +42,7 @@ void TraceReview::consider(RowJudge& judge, const Alarm& alarm, double now_s, bo
   if (!wants_trace()) return;
   // What ran after the incident says nothing of it.
   const std::span<const live::OwnedTick> within(
-      traced_.begin(), std::ranges::upper_bound(traced_, alarm.end_s, {}, time_of));
+      traced_.begin(), std::ranges::upper_bound(traced_, alarm.end_s, {}, time_of_tick));
   const bool is_overdue =
       confirmation_ == Confirmation::kNotAsked && now_s - alarm.raised_s >= kLongestWaitS;
   if (within.size() < live::kSamplesInReview && !is_overdue && !is_last) return;

@@ -6,13 +6,18 @@ namespace {
 
 using StoredFormats = Shell;
 
-TEST_F(StoredFormats, ModelsOfFormat1GiveTheScoresThatTheyGaveWhenWritten) {
+TEST_F(StoredFormats, ModelsGiveTheScoresThatTheyGaveWhenWritten) {
   const std::string data = source_path("tests/data");
-  for (const auto& [form, benign, malicious] : {std::tuple{"trees", 0.05227, 0.94803},
-                                                {"linear", 0.02830, 0.96651},
-                                                {"kernel", 0.04565, 0.81824}}) {
+  for (const auto& [form, benign, malicious] : {std::tuple{"1-trees", 0.05227, 0.94803},
+                                                {"1-linear", 0.02830, 0.96651},
+                                                {"1-kernel", 0.04565, 0.81824},
+                                                {"2-rules", 0.07146, 0.98675},
+                                                {"2-tables", 0.07070, 0.98895},
+                                                {"2-gaussians", 0.13465, 0.97659},
+                                                {"2-perceptron", 0.11261, 0.98979},
+                                                {"2-lstm", 0.09590, 0.86591}}) {
     const auto findings =
-        sh("cd '" + data + "' && telltale scan --json -m format-1-" + form + ".model simulated.csv")
+        sh("cd '" + data + "' && telltale scan --json -m format-" + form + ".model simulated.csv")
             .lines();
     EXPECT_NEAR(findings.at(0)["score"].get<double>(), benign, 1e-4) << form;
     EXPECT_NEAR(findings.at(1)["score"].get<double>(), malicious, 1e-4) << form;

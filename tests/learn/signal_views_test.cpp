@@ -41,7 +41,7 @@ Recording trace_of(const std::map<std::string, Values>& signals, uint32_t width 
 SignalViews views_of(const Recording& run) { return SignalViewer(run).view(*run.signal(0)); }
 SignalViews views_of(const Values& values) { return views_of(trace_of({{"r", values}})); }
 
-std::vector<float> features_of(const FeaturePlan& plan, const Recording& recording) {
+std::vector<float> signal_features_of(const FeaturePlan& plan, const Recording& recording) {
   const Frame frame = Framer(plan.graph.inputs(), plan.grid).frame(recording);
   const Features matrix = Extractor(plan).features(frame, plan.windowing.windows(frame.steps));
   return {matrix.row(0).data(), matrix.row(0).data() + matrix.rows() * matrix.columns()};
@@ -113,7 +113,7 @@ RC_GTEST_PROP(SignalViews, NeitherBasesNorClocksMoveAFeature,
   for (const FeaturePlan& plan : {FeaturePlan{rows, {1, 1}, levels_recipe(found, {})},
                                   FeaturePlan{rows, {16, 16}, shape_recipe(found, {}, false)},
                                   FeaturePlan{{}, {}, amounts_recipe(found, {})}}) {
-    RC_ASSERT(features_of(plan, one) == features_of(plan, other));
+    RC_ASSERT(signal_features_of(plan, one) == signal_features_of(plan, other));
   }
 }
 
@@ -127,7 +127,7 @@ TEST(SignalViews, SingleStepsGiveWhatWindowsOfOneDo) {
     const Features row = Extractor(plan).features(frame, {&window, 1});
     one_by_one.insert(one_by_one.end(), row.row(0).begin(), row.row(0).end());
   }
-  EXPECT_EQ(features_of(plan, run), one_by_one);
+  EXPECT_EQ(signal_features_of(plan, run), one_by_one);
   EXPECT_THAT(feature_channels(plan.graph, 4), ElementsAre("pc"));
   EXPECT_EQ(feature_name(plan.graph, 4), "typical pc step");
 }

@@ -14,7 +14,7 @@ using Kind = Step::Kind;
 // Generous enough for unoptimised code that goes through helpers.
 constexpr size_t kLongestTimed = 256;
 constexpr size_t kLongestTimedAccess = 80;
-constexpr int kLongestWalk = 128;
+constexpr int kLongestRound = 128;
 constexpr size_t kLongestFencedLoad = 12;
 /// The line itself, and the pointers that lead to it.
 constexpr int kMostLoadsOfOneAccess = 4;
@@ -42,7 +42,7 @@ bool is_walk(Steps loop) {
 /// The steps from the target of a backward jump up to that jump; none if there is no such jump.
 Steps loop_ending_at(Steps trace, size_t at) {
   const int length = -trace[at].jump;
-  return length > 0 && length < kLongestWalk ? trace.subspan(at - length, length + 1) : Steps();
+  return length > 0 && length < kLongestRound ? trace.subspan(at - length, length + 1) : Steps();
 }
 
 bool has_walk(Steps trace) {

@@ -11,7 +11,7 @@
 namespace telltale::code {
 namespace {
 
-constexpr MnemonicRule kRules[] = {
+constexpr MnemonicRule kArmRules[] = {
     {Op::kFence, "dsb dmb isb"},
     {Op::kSystemCall, "svc"},
     {Op::kJump, "b br"},
@@ -198,7 +198,7 @@ class AArch64Decoder final : public Decoder {
   /// Aliases share Capstone's ids, so the mnemonic itself is the key.
   Op op_of(std::string_view mnemonic) {
     const auto [entry, is_new] = ops_.try_emplace(std::string(mnemonic));
-    if (is_new) entry->second = classify(mnemonic, kRules);
+    if (is_new) entry->second = classify(mnemonic, kArmRules);
     return entry->second;
   }
 

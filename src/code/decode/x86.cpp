@@ -11,7 +11,7 @@ namespace telltale::code {
 namespace {
 
 // Matched without the "v" of the AVX forms.
-constexpr MnemonicRule kRules[] = {
+constexpr MnemonicRule kX86Rules[] = {
     {Op::kFlush, "clflush clflushopt clwb"},
     {Op::kTimer, "rdtsc rdtscp rdpru rdpmc"},
     {Op::kFence, "lfence mfence sfence cpuid serialize"},
@@ -113,7 +113,7 @@ class X86Decoder final : public Decoder {
     if (!op) {
       std::string_view name = ZydisMnemonicGetString(mnemonic);
       if (name.starts_with('v')) name.remove_prefix(1);
-      op = classify(name, kRules);
+      op = classify(name, kX86Rules);
     }
     return *op;
   }

@@ -33,7 +33,7 @@ module @{name} (
   // A value too large for its port must be held at the port's limit, and not wrap round.
   input wire in_valid,
   output wire in_ready,
-@{ports}  input wire [@{inputs}-1:0] in_missing,  // A bit for each value above that was not counted.
+@{ports}  input wire [@{last_input}:0] in_missing,  // A bit for each value above that was not counted.
   input wire [0:0] in_last,  // With the last sample of a run; the next one starts afresh.
 @{outputs});
 @{body}endmodule
@@ -126,7 +126,8 @@ class Core {
   std::string control_writes(const Block& block, const std::string& prefix, const std::string& go) {
     const Schedule plan = schedule(program_, block);
     const auto cycles = static_cast<int>(plan.cycles);
-    module_.declare(fmt::format("\n  reg [{}:0] {}_next;", cycles - 1, prefix));
+    module_.skip_line();
+    module_.declare(fmt::format("reg [{}:0] {}_next;", cycles - 1, prefix));
     module_.on_reset(prefix + "_next", cycles);
     // The first block need not wait a cycle: its sample is there already.
     const bool starts_at_once = go == "start";
@@ -197,6 +198,7 @@ Blanks verilog_blanks(const Job& job) {
   return {{"name", job.options.name},
           {"heading", fmt::format("{}", fmt::join(heading(job.model), "\n// "))},
           {"inputs", std::to_string(job.model.words.inputs.size())},
+          {"last_input", std::to_string(job.model.words.inputs.size() - 1)},
           {"top", std::to_string(kLogOddsRange.bits() - 1)}};
 }
 

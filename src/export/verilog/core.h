@@ -9,7 +9,8 @@ namespace telltale::exporting {
 /// The ports of a sample's values.
 std::vector<Net> value_ports(const Model& model);
 
-/// `name`, `heading`, `inputs` (their number), and `top`: the highest bit of the log-odds.
+/// `name`, `heading`, `inputs` (their number), `last_input`, and `top`: the highest bit of the
+/// log-odds.
 Blanks verilog_blanks(const Job& job);
 
 /// The last ports of a module. `kind` is "reg" or "wire".

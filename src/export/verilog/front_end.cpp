@@ -25,7 +25,7 @@ module @{name}_front_end (
   input wire commit_valid,
   output wire commit_ready,
   // The decoder sets a bit for each class that the instruction is of:
-@{classes}  input wire [@{inputs}-1:0] commit_classes,
+@{classes}  input wire [@{last_input}:0] commit_classes,
   input wire commit_last,  // With the last instruction of a run.
 @{outputs});
   reg [@{period_top}:0] committed;

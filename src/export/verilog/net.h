@@ -31,6 +31,7 @@ class Module {
   std::string fit(const Net& net, int bits) { return slice(net, 0, bits); }
 
   void declare(const std::string& line) { declarations_ += "  " + line + '\n'; }
+  void skip_line() { declarations_ += '\n'; }
   /// A statement of the clocked process. A later one wins.
   void on_clock(const std::string& line) { clocked_ += "    " + line + '\n'; }
   void on_reset(const std::string& reg, int bits);

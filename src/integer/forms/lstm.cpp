@@ -20,12 +20,9 @@ class Layer {
         one_(fixed(1, bits_)),
         cell_range_{-one_ * static_cast<int64_t>(steps), one_ * static_cast<int64_t>(steps)},
         cells_(builder_.variable("cells", cell_range_, weights.hidden)),
-        hidden_(builder_.variable("hidden", {-one_, one_}, weights.hidden)) {
-    const Variable unit = builder_.counter("cleared", weights.hidden);
-    builder_.repeat(unit, [&] {
-      cells_.set_at(unit.get(), 0);
-      hidden_.set_at(unit.get(), 0);
-    });
+        hidden_(builder_.variable("hidden", {-one_, one_}, weights.hidden)),
+        is_fresh_(builder_.variable("is_fresh", kBit)) {
+    is_fresh_.set(1);
   }
 
   /// Takes one step, and returns its two heads.
@@ -33,9 +30,10 @@ class Layer {
     const std::vector<Variable> gates = open_gates(input);
     const Variable unit = builder_.counter("unit", weights_.hidden);
     const auto gate = [&](Gate which) { return gates[which][unit.get()]; };
-    const Value cell = clamp(
-        (gate(kForget) * cells_[unit.get()] + gate(kInput) * to_tanh(gate(kCandidate))) >> bits_,
-        cell_range_);
+    const Value cell = clamp((gate(kForget) * select(is_fresh_.get(), 0, cells_[unit.get()]) +
+                              gate(kInput) * to_tanh(gate(kCandidate))) >>
+                                 bits_,
+                             cell_range_);
     const Value output =
         product(gate(kOutput), to_tanh(sigmoid_of(builder_, cell << 1, bits_)), bits_);
     const Rows weight =
@@ -54,6 +52,7 @@ class Layer {
       hidden_.set_at(unit.get(), output);
       for (const auto& [sum, term] : heads) sum.set(sum.get() + term);
     });
+    is_fresh_.set(0);
     return {heads[0].first.get() >> 2, heads[1].first.get() >> 2};
   }
 
@@ -81,13 +80,13 @@ class Layer {
     const Value row = counter.get();
     builder_.repeat(counter, [&] {
       const Value from_inputs = builder_.sum("from_inputs", features, [&](const Value& i) {
-        return product(input(i), of_input(row, i), bits_ - 4);
+        return product(input(i), of_input(row, i), bits_ - 2);
       });
       const Value from_hidden = builder_.sum("from_hidden", weights_.hidden, [&](const Value& i) {
-        return product(hidden_[i], of_hidden(row, i), bits_ - 4);
+        return product(hidden_[i], of_hidden(row, i), bits_ - 2);
       });
-      const Value open =
-          sigmoid_of(builder_, ((from_inputs + from_hidden) >> 4) + bias(row, 0), bits_);
+      const Value sum = from_inputs + select(is_fresh_.get(), 0, from_hidden);
+      const Value open = sigmoid_of(builder_, (sum >> 2) + bias(row, 0), bits_);
       for (int64_t gate = 0; gate < std::ssize(gates); ++gate)
         gates[gate].set_at(row >> 2, open, equal(low_bits(row, 2), gate));
     });
@@ -101,6 +100,7 @@ class Layer {
   Range cell_range_;
   Variable cells_;
   Variable hidden_;
+  Variable is_fresh_;  ///< Those two then count as zero, which is cheaper than clearing them.
 };
 
 /// The most that a head can say, since no hidden value is beyond 1.

@@ -5,8 +5,10 @@
 namespace telltale {
 namespace {
 
+/// A group holds a fixed number of timer samples, so other work dilutes its counts too.
 bool is_level(const FeaturePlan& plan, size_t input) {
-  return plan.graph.inputs()[input].view == View::kLevel;
+  return plan.graph.inputs()[input].view == View::kLevel ||
+         plan.grid.kind == Grid::Kind::kSampleGroups;
 }
 
 }  // namespace

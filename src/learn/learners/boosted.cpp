@@ -11,7 +11,7 @@ namespace {
 
 constexpr Criterion kNewtonGain{.ridge = 1, .least_leaf_weight = 0.1};
 /// A bin with no weight counts as empty, so a sure row must keep a little.
-constexpr double kLeastCurvature = 1e-6;
+constexpr double kLeastRowCurvature = 1e-6;
 
 /// Takes each row with the chance `share`. Random bits are dear, so one draw serves four rows.
 void draw_rows(size_t rows, double share, Random& random, std::vector<Entry>& entries) {
@@ -66,7 +66,7 @@ TreeEnsemble fit_boosted(const Examples& examples, const BoostSettings& settings
     for (Entry& entry : entries) {
       const uint8_t label = examples.labels[entry.row];
       const double p = sigmoid(margins[entry.row]);
-      const double curvature = std::max(p * (1 - p), kLeastCurvature);
+      const double curvature = std::max(p * (1 - p), kLeastRowCurvature);
       entry.target = static_cast<float>(class_weights[label] * (label - p));
       entry.weight = static_cast<float>(class_weights[label] * curvature);
     }

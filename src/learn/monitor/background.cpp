@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/gaussians.h"
+#include "base/normal_noise.h"
 #include "base/parallel.h"
 
 namespace telltale {
@@ -25,7 +25,7 @@ class WhiteNoise : public Capture {
 
  private:
   CaptureInfo info_;
-  Gaussians draw_{Random(0)};
+  NormalNoise draw_{Random(0)};
 };
 
 float low_of(std::vector<float>& values) {

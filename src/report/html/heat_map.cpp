@@ -9,7 +9,7 @@ namespace telltale {
 namespace {
 
 constexpr size_t kMostColumns = 256;
-constexpr size_t kMostRows = 32;
+constexpr size_t kMostSignalRows = 32;
 constexpr size_t kLongestName = 26;
 constexpr int kShades = 6;
 /// A departure of this many standard deviations gets the deepest shade.
@@ -134,7 +134,7 @@ std::string axis_title(const Explanation& explanation) {
 
 Html heat_map(const Explanation& explanation, Window steps) {
   const HeatMap map(explanation, steps);
-  const size_t rows = std::min(kMostRows, explanation.signals.size());
+  const size_t rows = std::min(kMostSignalRows, explanation.signals.size());
   Html drawn = map.step_bars();
   for (size_t row = 0; row < rows; ++row) drawn += map.row(row);
   const double bottom = kTop + kRowHeight * static_cast<double>(rows);

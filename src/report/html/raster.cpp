@@ -9,7 +9,7 @@
 namespace telltale {
 namespace {
 
-constexpr int kShades = 64;
+constexpr int kRasterShades = 64;
 
 std::string big_endian(uint32_t value) {
   return {static_cast<char>(value >> 24), static_cast<char>(value >> 16),
@@ -30,8 +30,8 @@ std::string palette() {
   constexpr std::array<std::array<double, 3>, 5> kStops{
       {{12, 14, 34}, {70, 36, 120}, {184, 55, 110}, {248, 142, 40}, {252, 250, 190}}};
   std::string colours;
-  for (int shade = 0; shade < kShades; ++shade) {
-    const double place = shade * (kStops.size() - 1.0) / kShades;
+  for (int shade = 0; shade < kRasterShades; ++shade) {
+    const double place = shade * (kStops.size() - 1.0) / kRasterShades;
     const auto stop = static_cast<size_t>(place);
     for (size_t i = 0; i < 3; ++i)
       colours += static_cast<char>(
@@ -60,7 +60,8 @@ std::string raster_url(const Matrix& shades) {
   for (size_t row = 0; row < shades.rows(); ++row) {
     pixels += '\0';  // No filter.
     for (const float shade : shades.row(row))
-      pixels += static_cast<char>(std::fmin(std::fmax(shade * kShades, 0), kShades - 1));
+      pixels +=
+          static_cast<char>(std::fmin(std::fmax(shade * kRasterShades, 0), kRasterShades - 1));
   }
   uLongf size = compressBound(pixels.size());
   std::string packed(size, '\0');

@@ -6,9 +6,9 @@ namespace telltale {
 
 /// Standard normal numbers, quickly enough to make noise of: each is one of 65,536 quantiles, so
 /// none is beyond 4.3.
-class Gaussians {
+class NormalNoise {
  public:
-  explicit Gaussians(const Random& random);
+  explicit NormalNoise(const Random& random);
 
   float operator()() {
     if (left_ == 0) {

@@ -1,4 +1,4 @@
-#include "base/gaussians.h"
+#include "base/normal_noise.h"
 
 #include <cmath>
 #include <numbers>
@@ -25,7 +25,7 @@ std::vector<float> normal_quantiles() {
 
 }  // namespace
 
-Gaussians::Gaussians(const Random& random) : random_(random) {
+NormalNoise::NormalNoise(const Random& random) : random_(random) {
   static const std::vector<float> quantiles = normal_quantiles();
   quantiles_ = quantiles.data();
 }

@@ -72,10 +72,11 @@ Quantity Reductions::of_node(const Node& node, const Quantity& like) {
 }
 
 Value Reductions::tally(const Value& term) {
+  if (const auto known = tallies_.find(term.key()); known != tallies_.end()) return known->second;
   const Variable sum = builder_.variable("tally", range_of_sum(term, history_.steps()));
   sum.set(0);
   updates_.emplace_back(sum, sum.get() + term);
-  return sum.get();
+  return tallies_[term.key()] = sum.get();
 }
 
 Quantity Reductions::total(Quantity like, const Value& value, const Value& counts) {

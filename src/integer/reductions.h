@@ -35,6 +35,7 @@ class Reductions {
   History& history_;
   const Graph& graph_;
   std::map<NodeId, Series> kept_;
+  std::map<std::pair<TermId, Range>, Value> tallies_;  ///< Features of one series share many.
   Variable age_;
   int precision_ = 0;
   std::vector<std::pair<Variable, Value>> updates_;  ///< What each round of the pass writes.

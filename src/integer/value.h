@@ -17,6 +17,8 @@ class Value {
   const Range& range() const { return range_; }
   bool is_constant() const { return range_.low == range_.high; }
   bool is(int64_t constant) const { return is_constant() && range_.low == constant; }
+  /// The same for values that are computed alike.
+  std::pair<TermId, Range> key() const { return {id_, range_}; }
 
  private:
   friend class Terms;

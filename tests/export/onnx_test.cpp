@@ -21,7 +21,7 @@ bool has_module(const Tool& python, const std::string& name) {
   return python.is_installed() && Workshop({}).run(python, {"-c", probe}).starts_with("True");
 }
 
-const Dataset& runs() {
+const Dataset& training_runs() {
   static const Dataset dataset =
       simulate({.programs = 12, .rows = 24, .burst_begin = 6, .burst_end = 16});
   return dataset;
@@ -70,7 +70,7 @@ std::map<std::string, Model> models() {
   std::map<std::string, Model> all;
   for (const char* kind :
        {"boosted", "logistic", "svm", "svm-poly", "part", "bayes-net", "naive-bayes", "mlp"})
-    all.emplace(kind, train(runs(), {.kind = kind, .window_steps = 2}).model);
+    all.emplace(kind, train(training_runs(), {.kind = kind, .window_steps = 2}).model);
   const Model& any = all.at("logistic");
   all.emplace("runs", with_all_operations(any, {}));
   all.emplace("windows", with_all_operations(any, {5, 2}));
@@ -78,9 +78,9 @@ std::map<std::string, Model> models() {
   return all;
 }
 
-Job job_of(const Model& model) {
+Job onnx_job_of(const Model& model) {
   std::vector<Recording> recordings;
-  for (const LabelledRun& run : runs().runs) recordings.push_back(run.recording);
+  for (const LabelledRun& run : training_runs().runs) recordings.push_back(run.recording);
   return make_job(model, {.vectors = model.plan.windowing.whole_run() ? 60U : 400U}, recordings);
 }
 
@@ -92,11 +92,11 @@ void expect_agreement(const Tool& python, const std::string& mode) {
     arguments.push_back(scratch.path(name));
   };
   const std::map<std::string, Model> all = models();
-  for (const auto& [name, model] : all) add(name, write_onnx(job_of(model)));
+  for (const auto& [name, model] : all) add(name, write_onnx(onnx_job_of(model)));
   Model other = all.at("windows");
   other.calibration.intercept += 1e-3;
-  Bundle mixed = write_onnx(job_of(all.at("windows")));
-  mixed.files[0] = write_onnx(job_of(other)).files[0];
+  Bundle mixed = write_onnx(onnx_job_of(all.at("windows")));
+  mixed.files[0] = write_onnx(onnx_job_of(other)).files[0];
   add("mixed", mixed);
 
   const std::string printed = '\n' + Workshop({}).run(python, arguments);
@@ -115,8 +115,8 @@ TEST(Onnx, GivesTheModelsScoresInOnnxRuntime) {
 }
 
 TEST(Onnx, VerifiesOrNamesTheMissingRuntime) {
-  const Model model = train(runs(), {.kind = "oner", .window_steps = 1}).model;
-  const Job job = job_of(model);
+  const Model model = train(training_runs(), {.kind = "oner", .window_steps = 1}).model;
+  const Job job = onnx_job_of(model);
   const auto verify = [&] { return verify_onnx(job, write_onnx(job)); };
   if (has_module(kPython, "onnxruntime")) {
     EXPECT_THAT(verify(), HasSubstr("scores are within"));
@@ -126,7 +126,7 @@ TEST(Onnx, VerifiesOrNamesTheMissingRuntime) {
 }
 
 TEST(Onnx, RefusesTraces) {
-  Model model = train(runs(), {.kind = "oner", .window_steps = 1}).model;
+  Model model = train(training_runs(), {.kind = "oner", .window_steps = 1}).model;
   model.plan.graph.input({"pc", View::kRecurrence});
   EXPECT_THAT([&] { write_onnx({model}); }, ThrowsMessage<Error>(HasSubstr("judges traces")));
 }

@@ -168,16 +168,17 @@ Needs needs_of(const Dataset& dataset, const FeaturePlan& plan, InputSurvey& inp
 
 Model assemble_model(const Dataset& dataset, const FeaturePlan& plan,
                      const std::vector<RunWindows>& runs, const Validation& validation,
-                     const TrainOptions& options) {
+                     const TrainOptions& options, std::optional<Form> detector) {
   const Kind& kind = *validation.kind;
   const Attempt attempt{validation.setting, options.seed};
   const size_t most = plan.windowing.whole_run() ? kMostRunsPerClass : kMostWindowsPerClass;
   const auto is_malicious = [](size_t, Label label) { return label != kBenignLabel; };
-  Model model{
-      .plan = {plan.grid, plan.windowing},
-      .detector = fit_detector(kind, gather_examples(runs, most, is_malicious), attempt, options),
-      .calibration = validation.calibration,
-      .test = validation.test};
+  Model model{.plan = {plan.grid, plan.windowing},
+              .detector = detector ? std::move(*detector)
+                                   : fit_detector(kind, gather_examples(runs, most, is_malicious),
+                                                  attempt, options),
+              .calibration = validation.calibration,
+              .test = validation.test};
   if (!options.benign_only) {
     model.behaviours = fit_behaviours(dataset, runs, kind, attempt);
     model.activities = fit_activities(dataset, plan, kind, attempt);

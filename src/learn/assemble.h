@@ -11,6 +11,6 @@ namespace telltale {
 /// the plan only what those forms use. Leaves the provenance empty.
 Model assemble_model(const Dataset& dataset, const FeaturePlan& plan,
                      const std::vector<RunWindows>& runs, const Validation& validation,
-                     const TrainOptions& options);
+                     const TrainOptions& options, std::optional<Form> detector = {});
 
 }  // namespace telltale

@@ -8,12 +8,16 @@
 #include "learn/adversary/blends.h"
 #include "learn/adversary/guide.h"
 #include "learn/adversary/searches.h"
+#include "learn/networks/fit_lstm.h"
 
 namespace telltale {
 namespace {
 
 constexpr size_t kRounds = 8;
-constexpr size_t kRunsInRound = 500;
+constexpr size_t kLessons = 4'000;
+/// Each fresh network has blind spots of its own, so one network is taught, in many short rounds.
+constexpr size_t kRoundsOfNetwork = 40;
+constexpr size_t kUpdatesInRound = 60;
 constexpr size_t kMostExamplesPerClass = 5'000;
 constexpr double kLeastIntensity = 0.02;
 constexpr double kMostIntensity = 10;
@@ -37,19 +41,29 @@ class Hardener {
     allowance_ = mean_counts(model_.plan.graph, benign_);
   }
 
-  void teach(size_t round) {
+  const Form& detector() const { return model_.detector; }
+
+  void fit(size_t round) {
     const auto is_malicious = [](size_t, Label label) { return label != kBenignLabel; };
-    model_.detector = fit_detector(*validation_.kind,
-                                   gather_examples(lessons, kMostExamplesPerClass, is_malicious),
-                                   {validation_.setting, options_.seed + round, true}, options_);
+    const Examples examples = gather_examples(lessons, kMostExamplesPerClass, is_malicious);
+    const uint64_t seed = options_.seed + round;
+    if (const auto* network = std::get_if<Lstm>(&detector().variant())) {
+      model_.detector = Form(refine_lstm(*network, examples.sequences, kUpdatesInRound,
+                                         {.spectral_limit = kHardenedSpectralLimit, .seed = seed}));
+    } else {
+      model_.detector =
+          fit_detector(*validation_.kind, examples, {validation_.setting, seed, true}, options_);
+    }
+  }
+
+  void add_lessons(size_t round, size_t runs) {
     const Form guide = white_box_guide(model_, lessons, options_.seed + round);
     const size_t malicious = std::ranges::count_if(dataset_.runs, &LabelledRun::has_malicious);
     parallel_for(lessons.size(), [&](size_t index) {
       const LabelledRun& run = dataset_.runs[index];
       Random random(options_.seed + round, index);
       // Which of a changed run's windows are the malicious ones must be known.
-      if (lessons[index].labels.empty() || run.changes() || random.below(malicious) >= kRunsInRound)
-        return;
+      if (lessons[index].labels.empty() || run.changes() || random.below(malicious) >= runs) return;
       Judge judge(model_);
       const Judgement clean =
           judge.of_frame(Framer(model_.plan.graph.inputs(), model_.plan.grid).frame(run.recording));
@@ -113,16 +127,20 @@ class Hardener {
 
 }  // namespace
 
-std::vector<RunWindows> hardened_lessons(const Folds& folds, const Finalist& finalist,
-                                         const Validation& validation,
-                                         const TrainOptions& options) {
+Hardening harden(const Folds& folds, const Finalist& finalist, const Validation& validation,
+                 const TrainOptions& options) {
   Hardener hardener(folds, finalist, validation, options);
-  for (size_t round = 0; round < kRounds; ++round) {
-    options.progress("hardening", round, kRounds);
-    hardener.teach(round);
+  const bool is_network = validation.kind->reads_sequences;
+  const size_t rounds = is_network ? kRoundsOfNetwork : kRounds;
+  for (size_t round = 0; round < rounds; ++round) {
+    options.progress("hardening", round, rounds);
+    hardener.fit(round);
+    hardener.add_lessons(round, kLessons / rounds);
     hide_channels(hardener.lessons, finalist.candidate.plan.graph, options.not_evidence);
   }
-  return std::move(hardener.lessons);
+  if (!is_network) return {std::move(hardener.lessons)};
+  hardener.fit(rounds);
+  return {std::move(hardener.lessons), hardener.detector()};
 }
 
 }  // namespace telltale

@@ -89,9 +89,10 @@ Form lstm_network(const Examples& examples, const Attempt& attempt) {
   std::vector<SequenceExample> sequences = examples.sequences;
   for (size_t i = 0; i < examples.rows.rows(); ++i)
     sequences.push_back({{examples.rows, i, 1}, examples.labels[i] != 0});
-  return Form(fit_lstm(sequences, {.spectral_limit = attempt.is_hardened ? 4.0F : 0,
-                                   .is_trial = attempt.is_trial,
-                                   .seed = attempt.seed}));
+  return Form(
+      fit_lstm(sequences, {.spectral_limit = attempt.is_hardened ? kHardenedSpectralLimit : 0,
+                           .is_trial = attempt.is_trial,
+                           .seed = attempt.seed}));
 }
 
 }  // namespace

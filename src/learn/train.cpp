@@ -114,13 +114,15 @@ Training train(const Groundwork& ground, const TrainOptions& options) {
   trials[chosen_trial].chosen = true;
 
   const auto& [features, plan] = chosen->candidate;
-  std::vector<RunWindows> lessons;
+  Hardening hard;
   if (options.harden) {
-    lessons = hardened_lessons(ground.folds, *chosen, best, options);
-    best = validate(*best.kind, best.setting, plan, lessons, chosen->runs, ground.folds, options);
+    hard = harden(ground.folds, *chosen, best, options);
+    best =
+        validate(*best.kind, best.setting, plan, hard.lessons, chosen->runs, ground.folds, options);
   }
-  Model model = assemble_model(ground.folds.dataset, plan, options.harden ? lessons : chosen->runs,
-                               best, options);
+  Model model =
+      assemble_model(ground.folds.dataset, plan, options.harden ? hard.lessons : chosen->runs, best,
+                     options, std::move(hard.detector));
   model.provenance = {.kind = std::string(best.kind->name),
                       .purpose = options.purpose,
                       .features = options.harden ? features + ", hardened" : features,

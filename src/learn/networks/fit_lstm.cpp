@@ -169,6 +169,13 @@ Lstm train_for(size_t updates, size_t first_survey, Examples examples, const Lst
 
 }  // namespace
 
+Lstm refine_lstm(const Lstm& start, Examples examples, size_t updates, const LstmSettings& asked) {
+  LstmSettings gentle = tempered(asked, total_steps(examples));
+  gentle.learning_rate /= 2;
+  return train_for(updates, 0, examples, start, std::vector<float>(start.feature_count(), 1),
+                   gentle);
+}
+
 Lstm fit_lstm(Examples examples, const LstmSettings& asked) {
   constexpr size_t kUnguidedUpdates = 200;
   constexpr float kConstantMargin = 4;

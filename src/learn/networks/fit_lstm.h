@@ -15,4 +15,8 @@ namespace telltale {
 /// features differ.
 Lstm fit_lstm(std::span<const SequenceExample> examples, const LstmSettings& asked);
 
+/// Goes on training for so many updates. The examples must hold both classes.
+Lstm refine_lstm(const Lstm& start, std::span<const SequenceExample> examples, size_t updates,
+                 const LstmSettings& settings);
+
 }  // namespace telltale

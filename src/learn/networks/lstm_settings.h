@@ -5,6 +5,8 @@
 
 namespace telltale {
 
+inline constexpr float kHardenedSpectralLimit = 4;
+
 /// `fit_lstm` applies the decay and the smoothness in full to a few thousand steps of data, and
 /// down to a fifth of them to more.
 struct LstmSettings {

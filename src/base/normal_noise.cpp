@@ -12,10 +12,11 @@ std::vector<float> normal_quantiles() {
   double x = 0;
   for (size_t i = kCount / 2; i < kCount; ++i) {
     const double share = (static_cast<double>(i) + 0.5) / kCount;
-    for (double step = 1; std::abs(step) > 1e-4;
-         x += step) {  // Newton's method, from the last one.
+    double step = 1;
+    while (std::abs(step) > 1e-4) {  // Newton's method, from the last one.
       const double density = std::exp(-x * x / 2) / std::sqrt(2 * std::numbers::pi);
       step = (share - std::erfc(-x / std::numbers::sqrt2) / 2) / density;
+      x += step;
     }
     quantiles[i] = static_cast<float>(x);
     quantiles[kCount - 1 - i] = -quantiles[i];

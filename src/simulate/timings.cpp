@@ -63,6 +63,9 @@ std::vector<double> iteration_seconds(Kernel kernel, size_t calls, size_t iterat
 Timings measure_timings() {
   constexpr double kIterationS = 30e-6;  // As long as those of the simulated loops.
   constexpr size_t kIterations = 8000;
+  // A desktop's or server's speed changes by far more than 3% with its clock and its neighbours. A
+  // small board's does not, so only what varies within a few iterations is kept.
+  constexpr size_t kAtOneSpeed = 16;
   constexpr size_t kTrialCalls = 256;
   Timings timings;
   for (const Kernel kernel :
@@ -70,10 +73,13 @@ Timings measure_timings() {
     const double call_s = median(iteration_seconds(kernel, kTrialCalls, 64)) / kTrialCalls;
     const auto calls = static_cast<size_t>(1 + kIterationS / std::max(call_s, 1e-9));
     const std::vector<double> seconds = iteration_seconds(kernel, calls, kIterations);
-    const double usual_s = median(seconds);
     std::vector<float>& relative = timings.emplace_back();
-    for (const double taken : seconds)
-      relative.push_back(static_cast<float>(std::max(0.1, taken / usual_s)));
+    for (auto first = seconds.begin(); first != seconds.end(); first += kAtOneSpeed) {
+      const std::vector<double> part(first, first + kAtOneSpeed);
+      const double usual_s = median(part);
+      for (const double taken : part)
+        relative.push_back(static_cast<float>(std::max(0.1, taken / usual_s)));
+    }
   }
   return timings;
 }

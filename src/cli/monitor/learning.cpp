@@ -24,6 +24,7 @@ MonitorOptions monitor_options(const Arguments& arguments) {
                 "use --kind marcnnet");
   const std::pair<bool, const char*> others[] = {
       {training.monotonic, "--monotonic"},
+      {arguments.in_integers, "--integer"},
       {training.harden, "--harden"},
       {training.counters > 0, "--counters"},
       {!training.events.empty(), "--events"},

@@ -88,6 +88,7 @@ Monitor chosen_monitor(const Arguments& arguments) {
         "the built-in model knows no device's signal",
         "learn it from benign captures with: telltale train CAPTURES -o MODEL; then give -m MODEL");
   }
+  if (arguments.in_integers) throw Error("--integer does not apply to monitors");
   Monitor monitor = load_monitor(arguments.model);
   if (!arguments.signal.graph.empty()) load_graphs(arguments.signal.graph, monitor);
   return monitor;

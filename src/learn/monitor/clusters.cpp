@@ -4,6 +4,8 @@
 #include <array>
 #include <map>
 
+#include "features/spectra/stft.h"
+
 namespace telltale {
 namespace {
 
@@ -57,12 +59,25 @@ std::vector<Cluster> first_clusters(const std::vector<Matrix>& points, float rad
   return clusters;
 }
 
-void merge_near(std::vector<Cluster>& clusters, float radius) {
+/// Interference can hide a loop's harmonics in one run, but it is still the same loop.
+int with_same_peak(const std::vector<Cluster>& clusters, const Cluster& cluster) {
+  constexpr float kLeastPeak = 0.1F;
+  const size_t peak = peak_of(cluster.centre);
+  const auto found = std::ranges::find_if(clusters, [&](const Cluster& other) {
+    const size_t its = peak_of(other.centre);
+    return std::min(other.centre[its], cluster.centre[peak]) > kLeastPeak &&
+           std::max(its, peak) - std::min(its, peak) <= std::clamp<size_t>(peak / 60, 1, 3);
+  });
+  return found == clusters.end() ? kNone : static_cast<int>(found - clusters.begin());
+}
+
+void merge_near(std::vector<Cluster>& clusters, float radius, bool are_spectra) {
   std::ranges::stable_sort(clusters, std::greater(), &Cluster::count);
   std::vector<Cluster> kept;
   for (const Cluster& cluster : clusters) {
     if (cluster.count == 0) break;
-    const int found = nearest(kept, cluster.centre, radius);
+    int found = nearest(kept, cluster.centre, radius);
+    if (found == kNone && are_spectra) found = with_same_peak(kept, cluster);
     (found == kNone ? kept.emplace_back() : kept[found]).add(cluster.centre, cluster.count);
   }
   clusters = std::move(kept);
@@ -109,10 +124,10 @@ float distance_between(std::span<const float> a, std::span<const float> b) {
 }
 
 void discover_states(const std::vector<Take*>& takes, const std::vector<Matrix>& points,
-                     float radius, bool origin_is_idle) {
+                     float radius, bool are_spectra) {
   constexpr int kRounds = 3;
   std::vector<Cluster> clusters = first_clusters(points, radius);
-  merge_near(clusters, radius);
+  merge_near(clusters, radius, are_spectra);
   for (int round = 0; round < kRounds; ++round) {
     std::vector<Cluster> refined(clusters.size());
     for (const Matrix& take : points) {
@@ -123,7 +138,7 @@ void discover_states(const std::vector<Take*>& takes, const std::vector<Matrix>&
       }
     }
     clusters = std::move(refined);
-    merge_near(clusters, radius);
+    merge_near(clusters, radius, are_spectra);
   }
 
   const std::vector<float> origin(points[0].columns());
@@ -131,7 +146,7 @@ void discover_states(const std::vector<Take*>& takes, const std::vector<Matrix>&
   for (size_t i = 0; i < takes.size(); ++i) {
     takes[i]->info.annotations.clear();
     for (const Stretch& stretch : stretches_of(clusters, points[i], 1.2F * radius)) {
-      if (origin_is_idle && distance_between(clusters[stretch.cluster].centre, origin) < radius / 2)
+      if (are_spectra && distance_between(clusters[stretch.cluster].centre, origin) < radius / 2)
         continue;
       const size_t number = numbers.try_emplace(stretch.cluster, numbers.size() + 1).first->second;
       takes[i]->info.annotations.push_back({std::to_string(number),

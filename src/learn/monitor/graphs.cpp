@@ -105,18 +105,27 @@ StateGraph graph_of(const Corpus& corpus, size_t program, double frame_s) {
 }
 
 void open_unsettled(const Corpus& corpus, size_t program, StateGraph& graph) {
+  constexpr size_t kRareAmong = 8;
   std::map<std::pair<size_t, size_t>, size_t> counts;
+  size_t most = 0;
   for (const Passage& passage : passages_of(corpus, program, 0)) {
-    if (passage.next != nullptr) ++counts[{passage.visit.state, passage.next->state}];
+    if (passage.next != nullptr)
+      most = std::max(most, ++counts[{passage.visit.state, passage.next->state}]);
   }
-  if (std::ranges::all_of(counts, [](const auto& entry) { return entry.second == 1; })) return;
-  for (const auto& [transition, count] : counts) {
-    if (count > 1) continue;
-    State& state = graph.states[transition.first];
+  const auto open = [&](size_t index) {
+    State& state = graph.states[index];
     state.shortest_s = 0;
     state.next.resize(graph.states.size());
     std::iota(state.next.begin(), state.next.end(), 0);
-    std::erase(state.next, transition.first);
+    std::erase(state.next, index);
+  };
+  for (const auto& [transition, count] : counts) {
+    if (corpus.has_rows() && count == 1 && most > 2) open(transition.first);
+    if (corpus.has_rows() || count * kRareAmong > most) continue;
+    for (size_t index = 0; index < graph.states.size(); ++index) {
+      open(index);
+      graph.states[index].is_start = graph.states[index].is_end = true;
+    }
   }
 }
 

@@ -196,7 +196,8 @@ Monitor learn_profiles(Corpus& corpus, const std::vector<bool>& to_discover,
         distances.push_back(distance_to(learnt.profiles.back(), frame->values));
     }
   }
-  monitor.reach = static_cast<float>(std::max(kLeastReach, 1.5 * quantile(distances, 0.98)));
+  monitor.reach = static_cast<float>(
+      std::max(kLeastReach, 1.5 * quantile(distances, corpus.has_rows() ? 0.9 : 0.98)));
   return monitor;
 }
 

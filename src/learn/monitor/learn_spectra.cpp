@@ -5,8 +5,8 @@
 
 #include "base/statistics.h"
 #include "base/text.h"
+#include "features/spectra/bands.h"
 #include "learn/monitor/fit_network.h"
-#include "learn/monitor/mixer.h"
 #include "learn/monitor/planning.h"
 #include "learn/monitor/scorers.h"
 #include "learn/monitor/visits.h"
@@ -46,6 +46,29 @@ Labels silent_labels(const Corpus& corpus, const Signatures& signatures) {
   return labels;
 }
 
+/// Discovered states whose strongest lines are this close are one loop, seen through interference.
+void merge_twins(Corpus& corpus, size_t program, const std::vector<Signature>& states,
+                 const Bands& bands) {
+  constexpr double kClose = 0.015;
+  const std::vector<std::string>& names = corpus.state_names[program];
+  const auto offset_of = [&](const Signature& state) {
+    return bands.offset_of(static_cast<double>(state.strongest));
+  };
+  for (size_t state = states.size(); state-- > 0;) {
+    const auto twin = std::ranges::find_if(states, [&](const Signature& other) {
+      return !other.is_silent() &&
+             std::abs(offset_of(states[state]) / offset_of(other) - 1) < kClose;
+    });
+    if (twin >= states.begin() + state) continue;
+    for (Take& take : corpus.takes) {
+      for (Annotation& span : take.info.annotations) {
+        if (take.program == program && span.label == names[state])
+          span.label = names[twin - states.begin()];
+      }
+    }
+  }
+}
+
 /// Both sides of each band, and of its neighbours within a percent.
 std::vector<float> widened(const std::vector<float>& values, const Bands& bands) {
   std::vector<float> wide(bands.count());
@@ -60,20 +83,23 @@ std::vector<float> widened(const std::vector<float>& values, const Bands& bands)
 }
 
 void describe_lines(const Signatures& signatures, const Background& background, Monitor& monitor) {
-  constexpr double kLeastFade = 10;
+  constexpr double kClear = 30;
+  constexpr double kDrowned = 6;
+  constexpr double kLeastFade = 8;  // Four busy cores are that much noisier than one.
   const Bands bands(monitor.plan);
-  std::vector<double> headrooms;
+  double faintest = HUGE_VAL;
   for (size_t program = 0; program < monitor.programs.size(); ++program) {
     for (const Signature& state : signatures.of_program[program]) {
       monitor.programs[program].lines.push_back(widened(state.excess, bands));
       monitor.programs[program].loop_hz.push_back(
           bands.offset_of(static_cast<double>(state.strongest)) * monitor.plan.bin_hz());
-      headrooms.push_back(headroom_of(state));
+      faintest = std::min(faintest, state.clarity);
     }
   }
   std::vector<float> ceiling(background.rare.size());
   for (size_t i = 0; i < ceiling.size(); ++i) {
     std::vector<double> levels;
+    levels.reserve(background.levels.size());
     for (const std::vector<float>& level : background.levels) levels.push_back(level[i]);
     ceiling[i] = static_cast<float>(median(levels)) * background.rare[i];
     // One side alone, or a real signal's two equal ones, passes a level far more often.
@@ -84,10 +110,13 @@ void describe_lines(const Signatures& signatures, const Background& background, 
 
   if (is_missing(monitor.plan.carrier_hz)) return;
   std::vector<double> carriers;
+  carriers.reserve(background.levels.size());
   for (const std::vector<float>& level : background.levels)
     carriers.push_back(level[bands.upper(0)] * background.low[bands.upper(0)]);
-  monitor.least_carrier = static_cast<float>(quantile(carriers, 0.1) /
-                                             std::max(kLeastFade, 2 * quantile(headrooms, 0.2)));
+  const double carrier = quantile(carriers, 0.1);
+  monitor.usual_carrier = static_cast<float>(quantile(carriers, 0.75));
+  monitor.clear_carrier = static_cast<float>(carrier * kClear / faintest);
+  monitor.least_carrier = static_cast<float>(carrier / std::max(kLeastFade, faintest / kDrowned));
 }
 
 }  // namespace
@@ -114,13 +143,18 @@ std::optional<Monitor> learn_spectra(Corpus& corpus, const std::vector<bool>& to
   cut_frames(corpus, monitor.plan);
   label_frames(corpus, span_s);
   const Background background(corpus, monitor.plan);
-  const Labels silent = silent_labels(corpus, Signatures(corpus, monitor.plan, background));
+  const Signatures first_look(corpus, monitor.plan, background);
+  const Labels silent = silent_labels(corpus, first_look);
+  for (size_t program = 0; program < to_discover.size(); ++program) {
+    if (to_discover[program])
+      merge_twins(corpus, program, first_look.of_program[program], Bands(monitor.plan));
+  }
   size_t states = 0;
   for (const auto& names : corpus.state_names) states += names.size();
   ignored.insert(silent.begin(), silent.end());
   if (silent.size() > (needs_all ? 0 : states / 2) || !reread()) return std::nullopt;
   for (const auto& [program, label] : silent) {
-    if (equal_ignoring_case(label, "idle")) continue;
+    if (to_discover[program] || equal_ignoring_case(label, "idle")) continue;
     corpus.warnings.push_back(fmt::format(
         "{}: state '{}' shows no line, or is briefer than a frame, so it counts as idle time",
         corpus.programs[program], label));

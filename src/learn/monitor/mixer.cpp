@@ -13,12 +13,13 @@ constexpr double kSameLoop = 0.007;
 constexpr double kLeastDecoy = 0.022;
 constexpr double kMostDecoy = 0.06;
 
-}  // namespace
-
+/// The most that the noise may rise, as a ratio of powers, before a state is lost in it.
 double headroom_of(const Signature& signature) {
-  constexpr double kLeastClarity = 12;  // The paper keeps 10 dB.
+  constexpr double kLeastClarity = 6;  // The paper keeps 10 dB.
   return std::clamp(signature.clarity / kLeastClarity, 2.0, 1000.0);
 }
+
+}  // namespace
 
 Mixer::Mixer(const Signatures& signatures, const Background& background, const FramePlan& plan,
              size_t program, bool held_out, const Random& random)

@@ -9,9 +9,6 @@
 
 namespace telltale {
 
-/// The most that the noise may rise, as a ratio of powers, before a state is lost in it.
-double headroom_of(const Signature& signature);
-
 /// Algorithm 1 of MarCNNet: makes frames of several cores and of noisier rooms from those of single
 /// programs. A frame is left as it is, or gets noise, or other cores' lines, or both. They add as
 /// waves of unrelated phase do, in linear units, before decibels are taken.

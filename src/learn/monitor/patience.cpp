@@ -72,6 +72,16 @@ void calibrate_patience(Corpus& corpus, Monitor& monitor) {
   }
   calibrate(monitor.foreign_patience_s, kMostFrames * monitor.frame_s,
             [](const Alert& alert) { return alert.has_foreign; });
+  if (monitor.plan.kind != FramePlan::Kind::kLevels) return;
+  // Other loads bring levels that no run has shown yet. They are brief beside a program's phases.
+  constexpr double kShareOfPhase = 0.2;
+  for (const MonitoredProgram& program : monitor.programs) {
+    const double longest_s =
+        std::ranges::max(program.graph.states, {}, &State::typical_s).typical_s;
+    monitor.foreign_patience_s =
+        std::max(monitor.foreign_patience_s,
+                 std::min(kShareOfPhase * longest_s, kMostFrames * monitor.frame_s));
+  }
 }
 
 }  // namespace telltale

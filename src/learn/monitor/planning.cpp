@@ -116,6 +116,8 @@ FramePlan plan_spectra(Corpus& corpus, FramePlan plan, const MonitorOptions& opt
     const double loop_hz = slowest_loop_hz(corpus, with_window(plan, longest, 1));
     const auto needed = static_cast<size_t>(kBinsToSlowestLoop * plan.sample_rate_hz / loop_hz);
     window = std::min(longest, std::bit_ceil(std::max<size_t>(needed, 1024)));
+    // From this length on, FFTW's untimed plans are far faster for five times a power of two.
+    if (window >= 16384) window = window * 5 / (window * 5 / 8 >= needed * 3 / 4 ? 8 : 4);
     if (is_paper) window = std::max<size_t>(window, 1024);
   }
   const double steps =

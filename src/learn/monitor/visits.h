@@ -20,8 +20,9 @@ void label_frames(Corpus& corpus, double span_s);
 /// All but the thresholds and the patience.
 StateGraph graph_of(const Corpus& corpus, size_t program, double frame_s);
 
-/// Lets any state follow one whose successors the runs have not settled: where a transition was
-/// seen only once in many visits, the next visit may well bring another (Good and Turing).
+/// Where a transition was seen only rarely, the next run may well bring another (Good and Turing).
+/// Of counts, any state may then follow that one. A signal's level also moves with every other load
+/// on the supply, in any state, so there the whole graph opens and only foreign levels alert.
 void open_unsettled(const Corpus& corpus, size_t program, StateGraph& graph);
 
 }  // namespace telltale

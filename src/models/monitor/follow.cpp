@@ -50,7 +50,7 @@ Followed follow_frames(const Monitor& monitor, StateScorer& scorer, FrameSource&
     follower.add(frame.begin_s, frame.end_s, scores);
   }
   Followed followed = follower.finish();
-  if (followed.verdict == Verdict::kBenign && !cut_short.empty()) {
+  if (followed.verdict != Verdict::kMalicious && !cut_short.empty()) {
     followed.verdict = Verdict::kUnknown;
     followed.score = kMissing;
     followed.blindness = Blindness::of_cut(cut_short);

@@ -50,7 +50,9 @@ class Follower {
     double end_s = 0;
     double seen_s = 0;
     bool opens_view = false;
+    bool has_neighbour = false;  ///< Another came just before or after.
     bool is_blamed = false;
+    bool is_over = false;
   };
 
   void go_blind(double begin_s, double end_s);
@@ -58,7 +60,11 @@ class Follower {
   void note_foreign(double begin_s, double end_s, const std::vector<size_t>& bands);
   void judge_foreign(bool view_closes);
   void blame(ForeignLoop& loop, bool has_ended);
-  void attach(ForeignLoop& loop, Alert alert);
+  void blame_strays(size_t program);
+  Alert likeliest_host(const Alert& loop, bool has_ended, bool is_alone,
+                       std::optional<size_t> not_program) const;
+  void attach(Alert alert);
+  double edge_s() const;
   size_t most_tracked() const;
   bool counts(size_t program) const;
   void collect();

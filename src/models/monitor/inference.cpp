@@ -1,20 +1,12 @@
 #include "models/monitor/inference.h"
 
 #include <algorithm>
-#include <bit>
+#include <cmath>
 
 namespace telltale::cnn {
 namespace {
 
 constexpr size_t kLargeDenseWeights = size_t{1} << 20;
-
-size_t short_width(const Layer& layer) {
-  return (layer.filters + 2 * kSlack - 1) / (2 * kSlack) * (2 * kSlack);
-}
-
-uint16_t upper_half(float value) {
-  return static_cast<uint16_t>((std::bit_cast<uint32_t>(value) + 0x8000) >> 16);
-}
 
 }  // namespace
 
@@ -22,18 +14,40 @@ Inference::Inference(const Network& network) : network_(network), steps_(network
   size_t most = network.input_count();
   for (size_t i = 0; i < steps_.size(); ++i) {
     const Layer& layer = network.layers[i];
-    most = std::max({most, layer.positions() * layer.filters, short_width(layer)});
+    most = std::max({most, layer.positions() * layer.filters, kByteRow});
     if (FourierConvolution::pays_for(layer))
       steps_[i].by_fourier.emplace(layer, network.weights.data());
-    if (layer.positions() > 1 || layer.depth() * layer.filters < kLargeDenseWeights) continue;
-    steps_[i].short_weights.resize(layer.depth() * short_width(layer));
-    for (size_t row = 0; row < layer.depth(); ++row) {
-      const float* from = &network.weights[layer.first_weight + row * layer.filters];
-      std::transform(from, from + layer.filters, &steps_[i].short_weights[row * short_width(layer)],
-                     upper_half);
-    }
+    if (i + 1 < steps_.size() && layer.positions() == 1 && layer.filters <= kByteRow &&
+        layer.depth() * layer.filters >= kLargeDenseWeights)
+      quantise(layer, steps_[i]);
   }
   input_ = output_ = sums_ = with_slack(most);
+}
+
+void Inference::quantise(const Layer& layer, Step& step) {
+  step.bytes.resize(layer.depth() * kByteRow);
+  terms_.resize(std::max(terms_.size(), layer.depth()));
+  for (size_t row = 0; row < layer.depth(); ++row) {
+    const std::span weights(&network_.weights[layer.first_weight + row * layer.filters],
+                            layer.filters);
+    float unit = 1e-30F;
+    for (const float weight : weights) unit = std::max(unit, std::abs(weight) / 127);
+    step.units.push_back(unit);
+    for (size_t i = 0; i < weights.size(); ++i)
+      step.bytes[row * kByteRow + i] = static_cast<int8_t>(std::lrint(weights[i] / unit));
+  }
+}
+
+/// What the ReLU before it set to zero is not even read.
+void Inference::sum_bytes(const Layer& layer, const Step& step) {
+  size_t count = 0;
+  for (uint32_t row = 0; row < step.units.size(); ++row) {
+    terms_[count] = {row, input_[row] * step.units[row]};
+    count += input_[row] > 0 ? 1 : 0;
+  }
+  std::fill_n(sums_.begin(), kByteRow, 0);
+  std::copy_n(&network_.weights[layer.first_bias()], layer.filters, sums_.begin());
+  add_byte_rows(std::span(terms_).first(count), step.bytes.data(), sums_.data());
 }
 
 void Inference::run_hidden(const Layer& layer, Step& step) {
@@ -47,10 +61,8 @@ void Inference::run_hidden(const Layer& layer, Step& step) {
     (*step.by_fourier)(input_.data(), sums_.data());
     return pool(0, layer.pooled());
   }
-  if (!step.short_weights.empty()) {
-    std::copy_n(weights + layer.first_bias(), layer.filters, sums_.data());
-    add_short_rows(input_.data(), layer.depth(), step.short_weights.data(), short_width(layer),
-                   sums_.data());
+  if (!step.bytes.empty()) {
+    sum_bytes(layer, step);
     return pool(0, 1);
   }
   for (size_t first = 0; first < layer.pooled(); first += kPooledAtOnce) {

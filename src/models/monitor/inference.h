@@ -20,10 +20,13 @@ class Inference {
  private:
   struct Step {
     std::optional<FourierConvolution> by_fourier;
-    /// Of a dense layer too large for the caches: its weights in 16 bits, as bfloat16.
-    std::vector<uint16_t, LineAllocator<uint16_t>> short_weights;
+    /// Of a dense layer too large for the caches: its weights in a byte each, and each row's unit.
+    std::vector<int8_t, LineAllocator<int8_t>> bytes;
+    std::vector<float> units;
   };
 
+  void quantise(const Layer& layer, Step& step);
+  void sum_bytes(const Layer& layer, const Step& step);
   void run_hidden(const Layer& layer, Step& step);
 
   const Network& network_;
@@ -31,6 +34,7 @@ class Inference {
   AlignedFloats input_;
   AlignedFloats output_;
   AlignedFloats sums_;
+  std::vector<Term> terms_;
 };
 
 }  // namespace telltale::cnn

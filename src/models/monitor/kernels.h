@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "base/aligned.h"
 
@@ -41,9 +42,15 @@ void rectify_and_pool(const float* from, size_t channels, size_t size, size_t st
 /// rows in bit-reversed order, and the inverse takes them so, and does not scale.
 void transform_columns(float* rows, size_t length, size_t width, const float* turns, bool inverse);
 
-/// Adds to `sums` each row of `weights`, which are the upper halves of floats, times its factor.
-/// `width` is a multiple of `2 * kSlack`. Rows whose factor is zero are not even read.
-void add_short_rows(const float* factors, size_t count, const uint16_t* weights, size_t width,
-                    float* sums);
+inline constexpr size_t kByteRow = 128;
+
+/// A row of weights in a byte each, and what to multiply it by.
+struct Term {
+  uint32_t row;
+  float factor;
+};
+
+/// Adds the terms, of rows that are `kByteRow` long, to as many sums.
+void add_byte_rows(std::span<const Term> terms, const int8_t* rows, float* sums);
 
 }  // namespace telltale::cnn

@@ -2,7 +2,6 @@
 #include "models/monitor/kernels.h"
 
 #include <algorithm>
-#include <array>
 
 // Tiles are arrays of vectors, which those of no fixed size cannot form. NEON serves there.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
@@ -154,35 +153,26 @@ void transform_columns(float* rows, size_t length, size_t width, const float* tu
   (inverse ? transform_passes<true> : transform_passes<false>)(rows, length, width, turns);
 }
 
-void add_short_rows(const float* factors, size_t count, const uint16_t* weights, size_t width,
-                    float* sums) {
-  constexpr size_t kBatch = 128;
-  constexpr size_t kTile = 2;
-  constexpr size_t kLine = 32;
-  const hn::Rebind<uint16_t, Floats> shorts;
-  const hn::RebindToUnsigned<Floats> words;
-  std::array<uint32_t, kBatch + 1> live{};
-  for (size_t next = 0; next < count;) {
-    size_t found = 0;
-    for (; next < count && found < kBatch; ++next) {
-      live[found] = static_cast<uint32_t>(next);
-      found += factors[next] != 0 ? 1 : 0;
-    }
-    for (size_t i = 0; i < found; ++i) {
-      for (size_t at = 0; at < width; at += kLine) hwy::Prefetch(weights + live[i] * width + at);
-    }
-    for (size_t column = 0; column < width; column += kTile * kStep) {
-      Vector tile[kTile] = {load(sums + column), load(sums + column + kStep)};
-      for (size_t i = 0; i < found; ++i) {
-        const uint16_t* row = weights + live[i] * width + column;
-        TELLTALE_UNROLL for (size_t j = 0; j < kTile; ++j) {
-          const auto bits =
-              hn::ShiftLeft<16>(hn::PromoteTo(words, hn::LoadU(shorts, row + j * kStep)));
-          tile[j] = hn::MulAdd(all(factors[live[i]]), hn::BitCast(Floats(), bits), tile[j]);
-        }
+void add_byte_rows(std::span<const Term> terms, const int8_t* rows, float* sums) {
+  constexpr size_t kTile = 8;
+  constexpr size_t kAhead = 48;  // The rows come from memory, in no order that it could foresee.
+  const hn::Rebind<int8_t, Floats> bytes;
+  const hn::RebindToSigned<Floats> words;
+  for (size_t column = 0; column < kByteRow; column += kTile * kStep) {
+    Vector tile[kTile];
+    TELLTALE_UNROLL for (size_t j = 0; j < kTile; ++j) tile[j] = load(sums + column + j * kStep);
+    for (size_t i = 0; i < terms.size(); ++i) {
+      const int8_t* ahead =
+          rows + terms[std::min(i + kAhead, terms.size() - 1)].row * kByteRow + column;
+      hwy::Prefetch(ahead);
+      hwy::Prefetch(ahead + kTile * kStep - 1);
+      const int8_t* row = rows + terms[i].row * kByteRow + column;
+      TELLTALE_UNROLL for (size_t j = 0; j < kTile; ++j) {
+        const auto weights = hn::PromoteTo(words, hn::LoadU(bytes, row + j * kStep));
+        tile[j] = hn::MulAdd(all(terms[i].factor), hn::ConvertTo(Floats(), weights), tile[j]);
       }
-      TELLTALE_UNROLL for (size_t j = 0; j < kTile; ++j) store(tile[j], sums + column + j * kStep);
     }
+    TELLTALE_UNROLL for (size_t j = 0; j < kTile; ++j) store(tile[j], sums + column + j * kStep);
   }
 }
 
@@ -196,7 +186,7 @@ namespace telltale::cnn {
 HWY_EXPORT(multiply);
 HWY_EXPORT(rectify_and_pool);
 HWY_EXPORT(transform_columns);
-HWY_EXPORT(add_short_rows);
+HWY_EXPORT(add_byte_rows);
 
 void multiply(const Product& product) { HWY_DYNAMIC_DISPATCH(multiply)(product); }
 
@@ -209,9 +199,8 @@ void transform_columns(float* rows, size_t length, size_t width, const float* tu
   HWY_DYNAMIC_DISPATCH(transform_columns)(rows, length, width, turns, inverse);
 }
 
-void add_short_rows(const float* factors, size_t count, const uint16_t* weights, size_t width,
-                    float* sums) {
-  HWY_DYNAMIC_DISPATCH(add_short_rows)(factors, count, weights, width, sums);
+void add_byte_rows(std::span<const Term> terms, const int8_t* rows, float* sums) {
+  HWY_DYNAMIC_DISPATCH(add_byte_rows)(terms, rows, sums);
 }
 
 }  // namespace telltale::cnn

@@ -41,7 +41,10 @@ struct Monitor {
   // For spectra.
   std::vector<float> ceiling;  ///< For each band, what noise and steady lines stay below.
   bool has_both_sidebands = true;
-  float least_carrier = 0;  ///< Over the noise floor. With less, the states would drown.
+  // The carrier's power over the noise floor tells how noisy a frame is.
+  float usual_carrier = 0;
+  float clear_carrier = 0;  ///< With less, one frame does not suffice to see the faintest state.
+  float least_carrier = 0;  ///< With less, that state drowns.
 
   // For levels and rates: how many spreads a frame may be from its state.
   float reach = 0;

@@ -17,8 +17,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StateGraph, program, states, patience_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, centre, spread, until_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MonitoredProgram, graph, lines, loop_hz, profiles)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Monitor, plan, programs, frame_s, foreign_patience_s, ceiling,
-                                   has_both_sidebands, least_carrier, reach, from_simulation,
-                                   states_were_discovered, runs, seed)
+                                   has_both_sidebands, usual_carrier, clear_carrier, least_carrier,
+                                   reach, from_simulation, states_were_discovered, runs, seed)
 
 namespace {
 

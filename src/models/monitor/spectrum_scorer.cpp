@@ -18,7 +18,7 @@ class SpectrumScorer : public StateScorer {
     for (const MonitoredProgram& program : monitor.programs) {
       networks_.emplace_back(program.network);
       for (const std::vector<float>& lines : program.lines) {
-        Known& known = known_.emplace_back(Known{peak_of(lines)});
+        Known& known = known_.emplace_back(Known{&lines, peak_of(lines)});
         for (size_t band = 0; band < lines.size(); ++band) {
           if (lines[band] > 0) known.bands.push_back(band);
         }
@@ -29,88 +29,98 @@ class SpectrumScorer : public StateScorer {
   void score(const SignalFrame& frame, StateScores& scores) override {
     scores.is_blind = frame.is_blind || frame.values[bands_.upper(0)] < monitor_.least_carrier;
     if (scores.is_blind) return;
+    // In noise, scores are averaged over several frames.
+    constexpr float kLeastWeight = 0.3F;
+    const float weight =
+        std::clamp(frame.values[bands_.upper(0)] / std::max(monitor_.clear_carrier, 1e-9F),
+                   kLeastWeight, 1.0F);
+    const std::span<const float> powers = no_louder_than_usual(frame.values);
     scores.of_program.resize(networks_.size());
+    auto known = known_.begin();
     for (size_t i = 0; i < networks_.size(); ++i) {
-      const std::span<const float> outputs = networks_[i](frame.values);
-      scores.of_program[i].assign(outputs.begin(), outputs.end());
+      scores.of_program[i].clear();
+      for (const float output : networks_[i](powers)) {
+        known->score = std::isnan(known->score) ? output : std::lerp(known->score, output, weight);
+        if (std::max(output, known->score) > 0) known->frames_to_fade = kFadingFrames;
+        scores.of_program[i].push_back(known++->score);
+      }
     }
-    fold(frame.values);
-    const float strongest_known = explain(scores);
-    follow_steady_lines();
+    fold(powers);
+    const float strongest_known = explain();
+    allow_steady_lines();
     find_foreign(strongest_known, scores.foreign);
   }
 
  private:
+  static constexpr size_t kFadingFrames = 3;
+
   struct Known {
+    const std::vector<float>* lines;
     size_t strongest;
     std::vector<size_t> bands;
+    float score = NAN;
     size_t frames_to_fade = 0;
   };
 
-  struct Steady {
-    size_t band;
-    float power;
-    size_t misses = 0;
-  };
+  /// A clearer signal than in training shows faint harmonics that would pass for other loops. So
+  /// its lines are turned down, while the noise stays as it is.
+  std::span<const float> no_louder_than_usual(std::span<const float> values) {
+    constexpr float kNoise = 2;
+    const float gain = monitor_.usual_carrier / values[bands_.upper(0)];
+    if (monitor_.usual_carrier == 0 || gain > 0.7F) return values;
+    quieter_.assign(values.begin(), values.end());
+    for (float& value : quieter_) value = std::min(value, kNoise + gain * (value - kNoise));
+    return quieter_;
+  }
 
   /// A loop modulates the carrier, and so shows on both sides; interference shows on one.
-  void fold(const std::vector<float>& values) {
+  void fold(std::span<const float> values) {
     folded_.resize(bands_.count());
+    stronger_.resize(bands_.count());
     for (size_t band = 0; band < folded_.size(); ++band) {
       const auto [less, more] = std::minmax(values[bands_.lower(band)], values[bands_.upper(band)]);
       folded_[band] = monitor_.has_both_sidebands ? less : more;
+      stronger_[band] = more;
     }
   }
 
-  /// Raises the ceiling by the states that may be running. Returns their strongest line's power.
-  float explain(const StateScores& scores) {
-    constexpr size_t kFadingFrames = 3;
+  /// Raises the ceiling by the states that are likely running. Returns their strongest line's
+  /// power.
+  float explain() {
     constexpr float kMargin = 4;
     ceiling_ = monitor_.ceiling;
     float strongest = 0;
-    auto known = known_.begin();
-    for (size_t i = 0; i < networks_.size(); ++i) {
-      const MonitoredProgram& program = monitor_.programs[i];
-      for (size_t state = 0; state < program.lines.size(); ++state, ++known) {
-        if (scores.of_program[i][state] > program.graph.states[state].possible_above)
-          known->frames_to_fade = kFadingFrames;
-        if (known->frames_to_fade == 0) continue;
-        --known->frames_to_fade;
-        const std::vector<float>& lines = program.lines[state];
-        float gain = 0;
-        for (const size_t band : known->bands) {
-          if (2 * lines[band] < lines[known->strongest]) continue;
-          gain = std::max(gain, folded_[band] / lines[known->strongest]);
-          strongest = std::max(strongest, folded_[band] * widths_[band]);
-        }
-        for (const size_t band : known->bands)
-          ceiling_[band] += kMargin * std::max(1.0F, gain) * lines[band];
+    for (Known& known : known_) {
+      if (known.frames_to_fade == 0) continue;
+      --known.frames_to_fade;
+      const std::vector<float>& lines = *known.lines;
+      float gain = 1;
+      for (const size_t band : known.bands) {
+        if (2 * lines[band] < lines[known.strongest]) continue;
+        gain = std::max(gain, folded_[band] / lines[known.strongest]);
+        strongest = std::max(strongest, folded_[band] * widths_[band]);
       }
+      for (const size_t band : known.bands) ceiling_[band] += kMargin * gain * lines[band];
     }
     return strongest;
   }
 
-  /// A line that has been there from the first frame on is another transmitter's.
-  void follow_steady_lines() {
-    constexpr size_t kReach = 3;
-    constexpr size_t kMostMisses = 3;
-    for (size_t band = kReach; is_first_frame_ && band + kReach < folded_.size(); ++band) {
-      if (is_line(band, monitor_.ceiling)) steady_.push_back({band, folded_[band]});
+  /// A line that has been there from the first frame on, on either side, is another transmitter's.
+  /// Its level passes to the next band when it drifts there.
+  void allow_steady_lines() {
+    constexpr float kSmoothing = 0.25F;
+    constexpr float kRecovery = 1.005F;
+    constexpr float kNoise = 2;
+    constexpr float kMargin = 5;
+    if (steady_.empty()) smoothed_ = steady_ = stronger_;
+    float below = 0;
+    for (size_t band = 0; band + 1 < folded_.size(); ++band) {
+      const float near = std::max({below, steady_[band], steady_[band + 1]});
+      below = steady_[band];
+      smoothed_[band] += kSmoothing * (stronger_[band] - smoothed_[band]);
+      steady_[band] = std::min(smoothed_[band], kRecovery * near);
+      ceiling_[band] += kMargin * std::max(0.0F, near - kNoise);
     }
-    is_first_frame_ = false;
-    std::erase_if(steady_, [&](Steady& line) {
-      if (folded_[line.band] < line.power / 4)  // It drifts, and is not just beside a stronger one.
-        line.band += peak_of(std::span(folded_).subspan(line.band - 1, 3)) - 1;
-      line.band = std::clamp(line.band, kReach, folded_.size() - 1 - kReach);
-      line.misses = folded_[line.band] > monitor_.ceiling[line.band] ? 0 : line.misses + 1;
-      std::fill_n(&ceiling_[line.band - kReach], 2 * kReach + 1, HUGE_VALF);
-      return line.misses > kMostMisses;
-    });
-  }
-
-  bool is_line(size_t band, const std::vector<float>& ceiling) const {
-    const float power = folded_[band];
-    return power > ceiling[band] && power >= folded_[band - 1] && power > folded_[band + 1];
   }
 
   void find_foreign(float strongest_known, std::vector<size_t>& foreign) const {
@@ -119,8 +129,9 @@ class SpectrumScorer : public StateScorer {
     constexpr size_t kMostLines = 8;
     foreign.clear();
     for (size_t band = Bands::kFirstUsable; band + 1 < folded_.size(); ++band) {
-      if (is_line(band, ceiling_) &&
-          folded_[band] * widths_[band] > kLeastShare * strongest_known) {
+      const float power = folded_[band];
+      if (power > ceiling_[band] && power >= folded_[band - 1] && power > folded_[band + 1] &&
+          power * widths_[band] > kLeastShare * strongest_known) {
         foreign.push_back(band);
       }
     }
@@ -134,10 +145,12 @@ class SpectrumScorer : public StateScorer {
   std::vector<float> widths_;
   std::vector<cnn::Inference> networks_;
   std::vector<Known> known_;  ///< For each state of each program.
+  std::vector<float> quieter_;
   std::vector<float> folded_;
+  std::vector<float> stronger_;
   std::vector<float> ceiling_;
-  std::vector<Steady> steady_;
-  bool is_first_frame_ = true;
+  std::vector<float> smoothed_;
+  std::vector<float> steady_;
 };
 
 }  // namespace

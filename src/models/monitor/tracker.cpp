@@ -9,6 +9,7 @@ constexpr size_t kMostStays = 256;
 
 // Evidence. A stay with no legal neighbour on either side may be an echo of another program.
 constexpr double kStray = 0.5;
+constexpr double kAfterStart = 0.6;
 constexpr double kOneEdge = 1;
 constexpr double kBothEdges = 2;
 
@@ -114,21 +115,20 @@ bool Tracker::is_solid(const Stay& stay) const {
                                                  std::min(graph_.patience_s, node.typical_s / 4));
 }
 
+bool Tracker::opens_view(const Stay& stay) const {
+  return stay.begin_s - view_begin_s_ <= graph_.patience_s;
+}
+
 void Tracker::check_entry(Stay& stay) {
   stay.entry_is_checked = true;
   const double patience_s = graph_.patience_s;
-  const auto opens_view = [&](const Stay& of) { return of.begin_s - view_begin_s_ <= patience_s; };
   stay.has_predecessor = std::ranges::any_of(stays_, [&](const Stay& before) {
     const State& node = graph_.states[before.state];
     return node.leads_to(stay.state) && before.end_s >= stay.begin_s - patience_s &&
            (opens_view(before) ||
             (is_solid(before) && before.begin_s <= stay.sure_begin_s - node.shortest_s));
   });
-  // What was seen at the edge of the view may have been too little to keep.
-  if (stay.has_predecessor || graph_.states[stay.state].is_start ||
-      stay.begin_s - view_begin_s_ <= patience_s) {
-    return;
-  }
+  if (stay.has_predecessor || graph_.states[stay.state].is_start || opens_view(stay)) return;
 
   if (const Stay* from = sure_stay_near(&Stay::sure_end_s, stay.sure_begin_s, patience_s, &stay))
     return report_step(*from, stay);
@@ -149,7 +149,7 @@ void Tracker::check_entry(Stay& stay) {
 void Tracker::check_exit(Stay& stay) {
   const double patience_s = graph_.patience_s;
   const State& node = graph_.states[stay.state];
-  bool is_followed = node.is_end;
+  bool is_followed = false;
   bool may_yet_be = false;
   for (const Stay& after : stays_) {
     if (!node.leads_to(after.state) || after.begin_s > stay.end_s + patience_s) continue;
@@ -160,20 +160,23 @@ void Tracker::check_exit(Stay& stay) {
   if (!is_followed && may_yet_be) return;
   stay.exit_is_checked = true;
   if (is_followed) return;
-
-  if (const Stay* to = sure_stay_near(&Stay::sure_begin_s, stay.sure_end_s, patience_s, &stay))
-    return report_step(stay, *to);
-  const bool is_stray = !stay.has_predecessor && !alerts_.empty() && !alerts_.back().from &&
-                        alerts_.back().end_s == stay.sure_begin_s;
-  if (is_stray) {
-    alerts_.back().evidence = kStray;
-    alerts_.back().end_s = stay.sure_end_s;
-    return;
+  if (!node.is_end) {
+    if (const Stay* to = sure_stay_near(&Stay::sure_begin_s, stay.sure_end_s, patience_s, &stay))
+      return report_step(stay, *to);
   }
+  if (!stay.has_predecessor && !(node.is_start && node.is_end) && !opens_view(stay)) {
+    strays_.push_back({stay.state, stay.sure_begin_s, stay.sure_end_s});
+    if (!alerts_.empty() && !alerts_.back().from && alerts_.back().end_s == stay.sure_begin_s) {
+      alerts_.back().evidence = kStray;
+      alerts_.back().end_s = stay.sure_end_s;
+      return;
+    }
+  }
+  if (node.is_end) return;
   raise({.from = stay.state,
          .begin_s = stay.sure_end_s,
          .end_s = stay.end_s + patience_s,
-         .evidence = stay.has_predecessor ? kOneEdge : (kStray + kOneEdge) / 2});
+         .evidence = stay.has_predecessor || opens_view(stay) ? kOneEdge : kAfterStart});
 }
 
 void Tracker::report_step(const Stay& from, const Stay& to) {
@@ -239,13 +242,20 @@ std::optional<size_t> Tracker::state_before(double time_s) const {
   return found == stays_.rend() ? std::nullopt : std::optional(found->state);
 }
 
+bool Tracker::was_in(size_t state, double begin_s, double end_s) const {
+  return std::ranges::any_of(stays_, [&](const Stay& stay) {
+    return stay.is_sure && stay.state == state && stay.sure_begin_s <= end_s &&
+           begin_s <= stay.sure_end_s;
+  });
+}
+
 bool Tracker::ran_twice_near(double time_s) const {
   for (auto first = stays_.begin(); first != stays_.end(); ++first) {
     if (!first->is_sure || first->sure_end_s < time_s - longest_detour_s_) continue;
     for (auto second = first + 1; second != stays_.end(); ++second) {
       const double overlap_s = std::min(first->sure_end_s, second->sure_end_s) -
                                std::max(first->sure_begin_s, second->sure_begin_s);
-      if (second->is_sure && overlap_s > 2 * graph_.patience_s) return true;
+      if (second->is_sure && overlap_s > 1.5 * graph_.patience_s) return true;
     }
   }
   return false;

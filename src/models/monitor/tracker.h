@@ -32,6 +32,8 @@ class Tracker {
   std::vector<Alert>& alerts() { return alerts_; }
   /// Takes the sure stays that have ended since the last call.
   std::vector<Visit> take_visits() { return std::exchange(ended_, {}); }
+  /// The same for those without a legal neighbour: perhaps foreign code that resembles the state.
+  std::vector<Visit> take_strays() { return std::exchange(strays_, {}); }
   /// After this long, all is known of a moment.
   static constexpr double kDelayInPatiences = 3;
 
@@ -40,6 +42,7 @@ class Tracker {
   std::optional<size_t> entered_at(double time_s, double within_s) const;
   /// The sure state that ended last before then, or that was still running.
   std::optional<size_t> state_before(double time_s) const;
+  bool was_in(size_t state, double begin_s, double end_s) const;
   /// Whether two states were sure at once for long, within a run of the program of that time.
   bool ran_twice_near(double time_s) const;
 
@@ -70,6 +73,7 @@ class Tracker {
   void check_stays();
   void check_entry(Stay& stay);
   void check_exit(Stay& stay);
+  bool opens_view(const Stay& stay) const;
   bool is_solid(const Stay& stay) const;
   const Stay* sure_stay_near(double Stay::*edge, double time_s, double within_s,
                              const Stay* other_than = nullptr) const;
@@ -81,6 +85,7 @@ class Tracker {
   std::deque<Stay> stays_;  ///< The recent ones, by their beginnings.
   std::vector<Alert> alerts_;
   std::vector<Visit> ended_;
+  std::vector<Visit> strays_;
   double view_begin_s_ = kMissing;
   double now_s_ = 0;
   bool view_is_closing_ = false;

@@ -96,6 +96,7 @@ std::string monitor_text(const Monitor& monitor) {
       kMonitorKind, monitor.runs, monitor.from_simulation ? ", simulated" : "",
       monitor.runs == 1 ? "" : "s", monitor.states_were_discovered ? "discovered" : "annotated",
       monitor.frame_s, frames_text(monitor));
+  text += fmt::format("What no state explains may last {:.3g} s.\n", monitor.foreign_patience_s);
   for (const MonitoredProgram& program : monitor.programs) text += program_text(program);
   return text;
 }

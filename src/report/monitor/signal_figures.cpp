@@ -70,14 +70,15 @@ class MeanSpectrum {
     std::vector<size_t> listed(lines_.begin(), lines_.begin() + std::min(kListed, lines_.size()));
     std::ranges::sort(listed);
     std::vector<std::vector<Html>> rows;
+    double below_hz = kMissing;
     for (const size_t bin : listed) {
-      const double offset_hz = hz_of(centre_of(bin)) - hz_of(centre_of(lines_[0]));
-      rows.push_back(
-          {html("{}", hz_text(hz_of(centre_of(bin)))),
-           html("{}", bin == lines_[0] ? "" : (offset_hz > 0 ? "+" : "") + hz_text(offset_hz)),
-           html("{:.0f} dB", decibels_[bin])});
+      const double hz = hz_of(centre_of(bin));
+      rows.push_back({html("{}", hz_text(hz)),
+                      html("{}", is_missing(below_hz) ? "" : "+" + hz_text(hz - below_hz)),
+                      html("{:.0f} dB", decibels_[bin])});
+      below_hz = hz;
     }
-    return table({"frequency", ">from the strongest", ">over the floor"}, rows);
+    return table({"frequency", ">from the one before", ">over the floor"}, rows);
   }
 
  private:

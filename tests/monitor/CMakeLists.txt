@@ -1,0 +1,1 @@
+telltale_tests(monitor telltale_formats telltale_learn PkgConfig::HWY)

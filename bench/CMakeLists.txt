@@ -11,16 +11,25 @@ telltale_bench(train_bench telltale_learn nlohmann_json::nlohmann_json)
 
 set(TELLTALE_PEERS "$ENV{TELLTALE_PEERS}" CACHE PATH "The folder where bench/run installs the peers")
 if(NOT TELLTALE_PEERS)
-  message(STATUS "TELLTALE_PEERS is not set, so score_bench is left out")
+  message(STATUS "TELLTALE_PEERS is not set, so the races with them are left out")
   return()
 endif()
+
+function(telltale_peer_bench name)
+  telltale_bench(${name} onnxruntime ${ARGN})
+  # The peers also bring the newer C++ runtime that they need.
+  target_link_options(${name} PRIVATE -L${TELLTALE_PEERS}/lib -Wl,-rpath,${TELLTALE_PEERS}/lib
+                      ${TELLTALE_PEERS}/lib/libstdc++.so.6)
+  # Last in the search, so that the peers' copies of common headers hide none of the system's.
+  target_compile_options(${name} PRIVATE -idirafter ${TELLTALE_PEERS}/include)
+endfunction()
+
 find_library(LIBLINEAR linear REQUIRED)
 find_library(LIBSVM svm REQUIRED)
-telltale_bench(score_bench telltale_learn ${LIBLINEAR} ${LIBSVM} _lightgbm onnxruntime xgboost)
-# The peers also bring the newer C++ runtime that they need.
-target_link_options(score_bench PRIVATE -L${TELLTALE_PEERS}/lib -Wl,-rpath,${TELLTALE_PEERS}/lib
-                    ${TELLTALE_PEERS}/lib/libstdc++.so.6)
+telltale_peer_bench(score_bench telltale_learn ${LIBLINEAR} ${LIBSVM} _lightgbm xgboost)
 target_sources(score_bench PRIVATE tree_peers.cpp vector_peers.cpp)
-# Last in the search, so that the peers' copies of common headers hide none of the system's.
-target_compile_options(score_bench PRIVATE -idirafter ${TELLTALE_PEERS}/include)
-include(lstm.cmake)
+telltale_peer_bench(signal_bench telltale_formats telltale_models nlohmann_json::nlohmann_json
+                    PkgConfig::FFTW)
+# It shares the tests' simulated sequences.
+telltale_peer_bench(lstm_bench telltale_learn nlohmann_json::nlohmann_json)
+target_include_directories(lstm_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)

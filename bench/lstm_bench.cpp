@@ -1,8 +1,6 @@
 // Times the LSTM on simulated sequences: scoring beside ONNX Runtime, and an epoch of training.
 // lstm.py leaves the model in the folder, and takes the epoch's windows from there.
 
-#include <onnxruntime/core/session/onnxruntime_cxx_api.h>
-
 #include <fstream>
 #include <nlohmann/json.hpp>
 
@@ -10,6 +8,7 @@
 #include "harness.h"
 #include "learn/networks/lstm_trainer.h"
 #include "lstm/simulated_sequences.h"
+#include "onnx_graph.h"
 
 namespace telltale::bench {
 namespace {
@@ -36,43 +35,18 @@ Lstm read_model(const std::string& path) {
   return {unchanged(kFeatures), kHidden, weights.values};
 }
 
-/// A graph with one input and one output, whose tensors are made once.
-class OnnxGraph {
- public:
-  explicit OnnxGraph(const std::string& path) {
-    Ort::SessionOptions options;
-    options.SetIntraOpNumThreads(1);
-    session_ = Ort::Session(environment_, path.c_str(), options);
-    window_ = tensor(session_.GetInputTypeInfo(0));
-    result_ = tensor(session_.GetOutputTypeInfo(0));
-  }
-
+struct OnnxLstm : OnnxGraph {
+  using OnnxGraph::OnnxGraph;
   float margin(const Sequence& sequence) {
-    static constexpr const char* kNames[] = {"window", "result"};
-    std::copy_n(sequence.row(0).data(), kSteps * kFeatures, window_.GetTensorMutableData<float>());
-    session_.Run(run_, &kNames[0], &window_, 1, &kNames[1], &result_, 1);
-    return *result_.GetTensorData<float>();
+    return *run({sequence.row(0).data(), kSteps * kFeatures});
   }
-
- private:
-  static Ort::Value tensor(const Ort::TypeInfo& type) {
-    const std::vector<int64_t> shape = type.GetTensorTypeAndShapeInfo().GetShape();
-    return Ort::Value::CreateTensor<float>(Ort::AllocatorWithDefaultOptions(), shape.data(),
-                                           shape.size());
-  }
-
-  Ort::Env environment_;
-  Ort::RunOptions run_;
-  Ort::Session session_{nullptr};
-  Ort::Value window_{nullptr};
-  Ort::Value result_{nullptr};
 };
 
 /// Each side's best time for a window. They take turns, so that all meet the same load.
 Json time_scoring(const std::string& folder, std::span<const SequenceExample> windows) {
   const Lstm form = read_model(folder + "/lstm.f32");
-  OnnxGraph whole(folder + "/lstm.onnx");
-  OnnxGraph layer(folder + "/lstm-layer.onnx");
+  OnnxLstm whole(folder + "/lstm.onnx");
+  OnnxLstm layer(folder + "/lstm-layer.onnx");
   for (const SequenceExample& window : windows) {
     if (std::abs(form.margin(window.sequence) - whole.margin(window.sequence)) > 1e-5) {
       throw Error("ONNX Runtime gives another margin");

@@ -1,7 +1,7 @@
 """Simulated captures from a generator that shares nothing with `telltale simulate`.
 
-Its programs are drawn at random, its sidebands are uneven tones whose phases wander, and each device
-has its own sample rate, frequencies, times and file type.
+Its programs are drawn at random, its sidebands are uneven tones whose phases wander, and each
+device has its own sample rate, frequencies, times and file type.
 """
 
 import json
@@ -45,7 +45,7 @@ class Generator:
         self.device = device
         self.random = np.random.default_rng(seed)
         # Loops that are closer than this are one loop, by the measure that injections use.
-        ladder = np.exp(np.arange(*np.log(device.loops_hz), 0.075))
+        ladder = np.exp(np.arange(np.log(device.loops_hz[0]), np.log(device.loops_hz[1]), 0.075))
         loops = iter(self.random.permutation(ladder) * self.random.uniform(0.99, 1.01, len(ladder)))
         self.programs = {name: [(next(loops), self.random.uniform(*device.states_s))
                                 for _ in range(states)]
@@ -107,8 +107,8 @@ class Generator:
                 at += count
         time = np.arange(len(samples)) / device.rate
         if device.carrier_hz is not None:
-            hertz = device.carrier_hz + random.normal(0, device.rate / 2000) * (1 + time / end_s)
-            samples *= np.exp(2j * np.pi * hertz * time)
+            tuning = device.carrier_hz + random.normal(0, device.rate / 2000) * (1 + time / end_s)
+            samples *= np.exp(2j * np.pi * tuning * time)
         samples += 0.03 * np.exp(2j * np.pi * random.uniform(-0.5, 0.5) * device.rate * time)
         noise = random.standard_normal(2 * len(samples), np.float32).view(np.complex64)
         return samples + noise * np.float32(device.noise * len(runs) ** 0.5), annotations

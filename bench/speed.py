@@ -19,6 +19,7 @@ from sklearn.tree import DecisionTreeClassifier
 import lstm
 import perceptron
 import recordings
+import signal_speed
 import trees
 import weka
 
@@ -106,6 +107,18 @@ class Bench:
                   scoring["ours"], {"ONNX Runtime": scoring["layer"]}, 3)
         self.race(f"Train the LSTM, an epoch of 20k windows in batches of {epoch['batch']}",
                   epoch["seconds"], lstm.torch_seconds(self.folder / "lstm-windows.f32"), 1)
+
+    def signals(self) -> None:
+        signal_speed.write_network(self.folder)
+        captures = self.folder / "signal"
+        self.run("telltale", "simulate", "-o", captures, "--sample-rate", "3.84M",
+                 "--programs", "bitcount", "--runs", 3, "--tests", 0)
+        self.run("telltale", "train", captures, "-o", self.folder / "signal.model")
+        seconds = json.loads(self.run("bench/signal_bench", self.folder))
+        peers = {"FFTW and ONNX Runtime": seconds["peers"]}
+        self.race("10.8 ms of signal to state scores, the paper's network", seconds["paper"],
+                  peers, 2)
+        self.race("The same with the default frames and network", seconds["default"], peers, 10)
 
     def arff(self, name: str) -> Path:
         rows, labels = self.examples(f"{name}.f32")
@@ -203,7 +216,7 @@ def main() -> int:
         parts: dict[str, Callable[[], None]] = {
             "scoring": bench.scoring, "training": lambda: bench.training(training),
             "lstm": bench.recurrent, "weka": bench.against_weka, "reading": bench.reading,
-            "scanning": bench.scanning}
+            "scanning": bench.scanning, "signals": bench.signals}
         for name in chosen or parts:
             parts[name]()
     return 0 if bench.all_met else 1

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(telltale VERSION 0.1.0 LANGUAGES C CXX)
+project(telltale VERSION 0.2.0 LANGUAGES C CXX)
 
 option(TELLTALE_SCORING_ONLY "Build only what scores a stored model: no readers, training or command" OFF)
 option(TELLTALE_TESTS "Build the tests" OFF)

@@ -144,6 +144,27 @@ TEST_F(Study, NamesStayTextInPagesAndSheets) {
   EXPECT_THAT(sh("telltale eval t.csv --report t.csv").err, HasSubstr("replace its own input"));
 }
 
+TEST_F(Study, RobustnessShowsWhatPaddingTakesFromAllButAMonotonicModel) {
+  scratch.write("t.csv", table());
+  const auto padded_recalls = [&](const std::string& flags) {
+    std::vector<double> recalls;
+    for (const auto& point : sh("telltale robustness t.csv --json --window 0 " + flags).lines()) {
+      if (point["perturbation"] == "pgd" && point["physical"] == true)
+        recalls.push_back(point["recall"]);
+    }
+    return recalls;
+  };
+  const std::vector<double> ordinary = padded_recalls("--kind logistic --report r.html");
+  ASSERT_EQ(ordinary.size(), 7);
+  EXPECT_LT(ordinary.back(), ordinary.front() / 2);
+  EXPECT_THAT(read("r.html"), HasSubstr("Physically possible"));
+
+  const std::vector<double> monotonic = padded_recalls("--monotonic");
+  EXPECT_GT(monotonic.at(0), 0.2);
+  EXPECT_THAT(monotonic, ::testing::Each(monotonic[0]));
+  EXPECT_THAT(sh("telltale train t.csv --monotonic -o m").out, HasSubstr("never lowers"));
+}
+
 TEST_F(Study, BenignOnlyLearnsNothingFromOtherRows) {
   scratch.write("t.csv", table());
   scratch.write("new.csv", table("", 2));

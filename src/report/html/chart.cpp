@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kColours = 8;
 constexpr double kTickRoom = 20;
 constexpr double kTitleRoom = 16;
-constexpr double kEdge = 12;
+constexpr double kEdge = 18;  // Half of the widest label.
 
 class Canvas {
  public:

@@ -75,7 +75,8 @@ TEST(Motifs, NoneTellsWhereRunsDifferOnlyInTheirLengthAndBases) {
   const Dataset dataset = make_dataset(runs, "", {});
   Survey found = survey(dataset);
   screen_motifs(training_folds(dataset, 1), found);
-  for (const ChannelSurvey& signal : found.channels) EXPECT_THAT(signal.motifs, ::testing::IsEmpty());
+  for (const ChannelSurvey& signal : found.channels)
+    EXPECT_THAT(signal.motifs, ::testing::IsEmpty());
 }
 
 TEST(Motifs, StayTheSameWhenMemoryMovesByPages) {

@@ -13,7 +13,7 @@ function(telltale_unite_folders target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   # Highway includes these once for each instruction set.
-  list(FILTER sources EXCLUDE REGEX "_simd\\.cpp$|/learn/monitor/")
+  list(FILTER sources EXCLUDE REGEX "_simd\\.cpp$")
   foreach(source ${sources})
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})

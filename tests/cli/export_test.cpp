@@ -59,6 +59,14 @@ INSTANTIATE_TEST_SUITE_P(Forms, ExportOfEachForm,
                                            "runs.csv --kind boosted --window 8",
                                            "runs.csv --kind lstm --window 2"));
 
+TEST_F(Export, LongTestsRunInVerilator) {
+  const nlohmann::json summary = succeed(
+      "telltale train totals.csv --kind mlp --for export -o m >/dev/null\n"
+      "telltale export -m m --to verilog -o v --verify --json totals.csv");
+  EXPECT_THAT(summary["verification"].get<std::string>(), HasSubstr("Verilator"));
+  EXPECT_EQ(summary["vectors"], 10'000);
+}
+
 TEST_F(Export, TheTestsNoticeAWrongResult) {
   succeed(
       "telltale train totals.csv --kind oner --for export -o m >/dev/null\n"

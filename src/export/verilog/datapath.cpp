@@ -79,7 +79,7 @@ std::string Datapath::comparison(const Net& a, const Net& b, bool is_equality) {
   }
   // Against a constant, gates take fewer LUTs than a carry chain, and share the high bits' work.
   const int64_t bound = b.range.low;
-  const std::string sign = a.range.is_signed() ? module_.slice(a, a.bits() - 1, 1) : "";
+  std::string sign = a.range.is_signed() ? module_.slice(a, a.bits() - 1, 1) : "";
   if (bound == 0) return sign;
   const int own =
       static_cast<int>(std::bit_width(static_cast<uint64_t>(bound < 0 ? ~bound : bound)));

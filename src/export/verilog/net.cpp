@@ -24,7 +24,7 @@ std::string Module::slice(const Net& net, int first, int count) {
   if (first == 0 && count == net.bits()) return net.name;
   if (first > 0 || count < net.bits()) excuse(net.name);
   const int own = std::clamp(net.bits() - first, 0, count);
-  const std::string part =
+  std::string part =
       own == net.bits() ? net.name : fmt::format("{}[{}:{}]", net.name, first + own - 1, first);
   if (own == count) return part;
   const std::string extension =

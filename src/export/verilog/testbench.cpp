@@ -6,8 +6,8 @@ namespace telltale::exporting {
 namespace {
 
 constexpr std::string_view kTestbench = R"(// Compares @{unit} with Telltale's reference:
-//   iverilog -o test @{sources} @{unit}_tb.v && vvp test
-//   verilator --binary --top-module @{unit}_tb @{sources} @{unit}_tb.v && obj_dir/V@{unit}_tb
+//   $ iverilog -o test @{sources} @{unit}_tb.v && vvp test
+//   $ verilator --binary --top-module @{unit}_tb @{sources} @{unit}_tb.v && obj_dir/V@{unit}_tb
 // With +vcd it writes @{unit}.vcd.
 // A line of the vectors holds: last, the values, verdict, log-odds and alarm, in hexadecimal.
 `default_nettype none

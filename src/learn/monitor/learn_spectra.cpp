@@ -47,15 +47,15 @@ Labels silent_labels(const Corpus& corpus, const Signatures& signatures) {
 }
 
 /// Discovered states whose strongest lines are this close are one loop, seen through interference.
-void merge_twins(Corpus& corpus, size_t program, const std::vector<Signature>& states,
+void merge_twins(Corpus& corpus, size_t program, const std::vector<StateSignature>& states,
                  const Bands& bands) {
   constexpr double kClose = 0.015;
   const std::vector<std::string>& names = corpus.state_names[program];
-  const auto offset_of = [&](const Signature& state) {
+  const auto offset_of = [&](const StateSignature& state) {
     return bands.offset_of(static_cast<double>(state.strongest));
   };
   for (size_t state = states.size(); state-- > 0;) {
-    const auto twin = std::ranges::find_if(states, [&](const Signature& other) {
+    const auto twin = std::ranges::find_if(states, [&](const StateSignature& other) {
       return !other.is_silent() &&
              std::abs(offset_of(states[state]) / offset_of(other) - 1) < kClose;
     });
@@ -89,7 +89,7 @@ void describe_lines(const Signatures& signatures, const Background& background, 
   const Bands bands(monitor.plan);
   double faintest = HUGE_VAL;
   for (size_t program = 0; program < monitor.programs.size(); ++program) {
-    for (const Signature& state : signatures.of_program[program]) {
+    for (const StateSignature& state : signatures.of_program[program]) {
       monitor.programs[program].lines.push_back(widened(state.excess, bands));
       monitor.programs[program].loop_hz.push_back(
           bands.offset_of(static_cast<double>(state.strongest)) * monitor.plan.bin_hz());

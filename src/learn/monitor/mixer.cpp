@@ -14,7 +14,7 @@ constexpr double kLeastDecoy = 0.022;
 constexpr double kMostDecoy = 0.06;
 
 /// The most that the noise may rise, as a ratio of powers, before a state is lost in it.
-double headroom_of(const Signature& signature) {
+double headroom_of(const StateSignature& signature) {
   constexpr double kLeastClarity = 6;  // The paper keeps 10 dB.
   return std::clamp(signature.clarity / kLeastClarity, 2.0, 1000.0);
 }
@@ -83,7 +83,7 @@ double Mixer::start_example() {
 void Mixer::add_core(double noise) {
   const double choice = random_.uniform();
   const Source source = any_state(choice > 0.35);
-  const Signature& signature = *source.signature;
+  const StateSignature& signature = *source.signature;
   const double gain = std::max(std::exp(between(-1.4, 1.6)), noise / headroom_of(signature));
   if (choice < 0.55) {
     if (source.own_state != kIdle) example_.targets[source.own_state] = 1;
@@ -97,15 +97,15 @@ void Mixer::add_core(double noise) {
   if (!lands_on_own_state(signature, speed)) add_lines(signature, gain, speed, Sides::kBoth);
 }
 
-bool Mixer::lands_on_own_state(const Signature& signature, double speed) const {
+bool Mixer::lands_on_own_state(const StateSignature& signature, double speed) const {
   const double offset = speed * bands_.offset_of(static_cast<double>(signature.strongest));
-  return std::ranges::any_of(signatures_.of_program[program_], [&](const Signature& own) {
+  return std::ranges::any_of(signatures_.of_program[program_], [&](const StateSignature& own) {
     const double apart = std::abs(offset - bands_.offset_of(static_cast<double>(own.strongest)));
     return apart < std::max(0.018 * offset, 0.6);
   });
 }
 
-void Mixer::add_lines(const Signature& signature, double gain, double speed, Sides sides) {
+void Mixer::add_lines(const StateSignature& signature, double gain, double speed, Sides sides) {
   const FrameRef source = frame_from(signature.frames);
   for (const size_t index : signature.support) {
     const bool is_upper = index >= bands_.count();

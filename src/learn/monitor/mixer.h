@@ -31,7 +31,7 @@ class Mixer {
 
  private:
   struct Source {
-    const Signature* signature = nullptr;
+    const StateSignature* signature = nullptr;
     int own_state = kIdle;
   };
   enum class Sides : uint8_t { kBoth, kLower, kUpper };
@@ -40,8 +40,8 @@ class Mixer {
   FrameRef frame_from(const std::vector<FrameRef>& frames);
   double start_example();
   void add_core(double noise);
-  bool lands_on_own_state(const Signature& signature, double speed) const;
-  void add_lines(const Signature& signature, double gain, double speed, Sides sides);
+  bool lands_on_own_state(const StateSignature& signature, double speed) const;
+  void add_lines(const StateSignature& signature, double gain, double speed, Sides sides);
   void add_noise(double noise);
   void add_power(size_t index, float power);
   double between(double least, double most) { return least + (most - least) * random_.uniform(); }

@@ -11,9 +11,9 @@ namespace telltale {
 namespace {
 
 constexpr double kMargin = 1.5;
-constexpr double kMostFrames = 64;
+constexpr double kMostPatientFrames = 64;
 /// Half a frame more, so that rounding never decides.
-constexpr double kLeastFrames = 2.5;
+constexpr double kLeastPatientFrames = 2.5;
 
 using Scores = std::vector<std::vector<StateScores>>;
 
@@ -56,21 +56,21 @@ void calibrate_patience(Corpus& corpus, Monitor& monitor) {
           alerting->run->name));
       patience_s = 0;
     }
-    const double frames =
-        std::max(kLeastFrames, std::floor(kMargin * patience_s / monitor.frame_s + 0.5) + 0.5);
+    const double frames = std::max(kLeastPatientFrames,
+                                   std::floor(kMargin * patience_s / monitor.frame_s + 0.5) + 0.5);
     patience_s = frames * monitor.frame_s;
   };
 
   monitor.foreign_patience_s = HUGE_VAL;
   for (MonitoredProgram& program : monitor.programs)
-    program.graph.patience_s = kLeastFrames * monitor.frame_s;
+    program.graph.patience_s = kLeastPatientFrames * monitor.frame_s;
   for (size_t i = 0; i < monitor.programs.size(); ++i) {
     StateGraph& graph = monitor.programs[i].graph;
     const double longest_s = std::ranges::max(graph.states, {}, &State::typical_s).typical_s;
-    calibrate(graph.patience_s, std::min(longest_s / 3, kMostFrames * monitor.frame_s),
+    calibrate(graph.patience_s, std::min(longest_s / 3, kMostPatientFrames * monitor.frame_s),
               [i](const Alert& alert) { return alert.program == i; });
   }
-  calibrate(monitor.foreign_patience_s, kMostFrames * monitor.frame_s,
+  calibrate(monitor.foreign_patience_s, kMostPatientFrames * monitor.frame_s,
             [](const Alert& alert) { return alert.has_foreign; });
   if (monitor.plan.kind != FramePlan::Kind::kLevels) return;
   // Other loads bring levels that no run has shown yet. They are brief beside a program's phases.
@@ -80,7 +80,7 @@ void calibrate_patience(Corpus& corpus, Monitor& monitor) {
         std::ranges::max(program.graph.states, {}, &State::typical_s).typical_s;
     monitor.foreign_patience_s =
         std::max(monitor.foreign_patience_s,
-                 std::min(kShareOfPhase * longest_s, kMostFrames * monitor.frame_s));
+                 std::min(kShareOfPhase * longest_s, kMostPatientFrames * monitor.frame_s));
   }
 }
 

@@ -63,7 +63,7 @@ double slowest_loop_hz(Corpus& corpus, const FramePlan& plan) {
   const Background background(corpus, plan);
   double slowest = HUGE_VAL;
   for (const auto& states : Signatures(corpus, plan, background).of_program) {
-    for (const Signature& state : states) {
+    for (const StateSignature& state : states) {
       if (!state.is_silent()) slowest = std::min(slowest, Bands(plan).offset_of(state.strongest));
     }
   }

@@ -7,7 +7,7 @@
 namespace telltale {
 namespace {
 
-void find_lines(const Bands& bands, const Background& background, Signature& signature) {
+void find_lines(const Bands& bands, const Background& background, StateSignature& signature) {
   const size_t count = 2 * bands.count();
   const auto frames = static_cast<float>(signature.frames.size());
   std::vector<float> level(count);
@@ -33,7 +33,7 @@ void find_lines(const Bands& bands, const Background& background, Signature& sig
 }
 
 /// The band with the most power, and that power.
-std::pair<size_t, double> strongest_of(const Bands& bands, const Signature& signature,
+std::pair<size_t, double> strongest_of(const Bands& bands, const StateSignature& signature,
                                        bool on_both_sides) {
   std::pair<size_t, double> best{0, 0};
   for (const size_t i : signature.support) {
@@ -60,8 +60,8 @@ Signatures::Signatures(const Corpus& corpus, const FramePlan& plan, const Backgr
   }
   const Bands bands(plan);
   int votes_for_both = 0;
-  for (std::vector<Signature>& states : of_program) {
-    for (Signature& signature : states) {
+  for (std::vector<StateSignature>& states : of_program) {
+    for (StateSignature& signature : states) {
       find_lines(bands, background, signature);
       if (signature.is_silent()) continue;
       const bool is_even = strongest_of(bands, signature, true).second >
@@ -70,8 +70,8 @@ Signatures::Signatures(const Corpus& corpus, const FramePlan& plan, const Backgr
     }
   }
   have_both_sidebands = votes_for_both > 0;
-  for (std::vector<Signature>& states : of_program) {
-    for (Signature& signature : states) {
+  for (std::vector<StateSignature>& states : of_program) {
+    for (StateSignature& signature : states) {
       signature.strongest = strongest_of(bands, signature, have_both_sidebands).first;
       if (signature.strongest == 0) signature.clarity = 0;
     }

@@ -12,7 +12,7 @@ struct FrameRef {
 };
 
 /// The lines that a state adds to the background.
-struct Signature {
+struct StateSignature {
   std::vector<FrameRef> frames;
   std::vector<size_t> support;  ///< The values that they fall in.
   std::vector<float> excess;    ///< For each value, their mean power.
@@ -27,7 +27,7 @@ struct Signatures {
   /// The frames must have their states.
   Signatures(const Corpus& corpus, const FramePlan& plan, const Background& background);
 
-  std::vector<std::vector<Signature>> of_program;
+  std::vector<std::vector<StateSignature>> of_program;
   std::vector<FrameRef> idle;
   bool have_both_sidebands = true;
 };

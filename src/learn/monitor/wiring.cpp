@@ -9,7 +9,7 @@ constexpr float kPaperRate = 0.001F;
 constexpr float kCompactRate = 0.01F;
 
 /// Marks the bands where a state has more than a thousandth of its peak's power.
-void mark_lines(const Signature& signature, const Bands& bands, std::vector<bool>& marks) {
+void mark_lines(const StateSignature& signature, const Bands& bands, std::vector<bool>& marks) {
   const float peak = std::max(signature.excess[bands.lower(signature.strongest)],
                               signature.excess[bands.upper(signature.strongest)]);
   for (const size_t index : signature.support) {
@@ -22,11 +22,11 @@ bool any_near(const std::vector<bool>& marks, size_t band, size_t reach) {
   return std::find(marks.begin() + (band - std::min(band, reach)), end, true) != end;
 }
 
-std::vector<bool> telling_bands(const Signature& own, const Signatures& signatures,
+std::vector<bool> telling_bands(const StateSignature& own, const Signatures& signatures,
                                 const Bands& bands) {
   std::vector<bool> marks(bands.count());
-  for (const std::vector<Signature>& states : signatures.of_program) {
-    for (const Signature& other : states) {
+  for (const std::vector<StateSignature>& states : signatures.of_program) {
+    for (const StateSignature& other : states) {
       std::vector<bool> its(bands.count());
       mark_lines(other, bands, its);
       if (any_near(its, own.strongest, 4)) mark_lines(other, bands, marks);

@@ -27,6 +27,7 @@ void write_output(const std::string& path, std::string_view bytes) {
 
 std::string data_name(const Arguments& arguments) {
   std::vector<std::string> names;
+  names.reserve(arguments.files.size());
   for (const std::filesystem::path path : arguments.files) {
     names.push_back(path.has_filename() ? path.filename() : path.parent_path().filename());
   }

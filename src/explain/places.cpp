@@ -15,6 +15,7 @@ constexpr size_t kFewestStretchSteps = 3;
 std::vector<Window> stretches_of(const Frame& frame, size_t fewest_steps) {
   const size_t count = std::clamp<size_t>(frame.steps / fewest_steps, 1, kMostStretches);
   std::vector<Window> stretches;
+  stretches.reserve(count);
   for (size_t i = 0; i < count; ++i) {
     stretches.push_back({frame.steps * i / count, frame.steps * (i + 1) / count});
   }

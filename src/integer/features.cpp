@@ -12,6 +12,7 @@ namespace {
 /// `signed_log` of each, whose units must be powers of two.
 std::vector<Quantity> logs_of(Builder& builder, std::vector<Quantity> all, int precision) {
   std::vector<Value> wholes;
+  wholes.reserve(all.size());
   for (const Quantity& one : all)
     wholes.push_back(magnitude(one.value) + (Value(1) << std::max(0, -std::ilogb(one.unit))));
   const std::vector<Value> logs = builder.share(
@@ -70,12 +71,13 @@ Value FeatureArithmetic::sees_step() const {
     active.push_back(counted.back() & !equal(builder_.port(kValuesPort)[i], 0));
   }
   const bool zeros_are_blind = model_.plan.windowing.whole_run() && model_.needs.active;
-  return sees(std::move(counted)) &
-         (zeros_are_blind ? fold(std::move(active), 0, std::bit_or()) : 1);
+  const Value seen = sees(std::move(counted));
+  return zeros_are_blind ? seen & fold(active, 0, std::bit_or()) : seen;
 }
 
 Value FeatureArithmetic::keep_coverage(History& history) const {
   std::vector<Value> counted;
+  counted.reserve(graph_.inputs().size());
   for (int64_t i = 0; i < std::ssize(graph_.inputs()); ++i)
     counted.push_back(history.any("counted", !builder_.port(kMissingPort)[i]));
   return sees(std::move(counted));

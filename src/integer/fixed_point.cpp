@@ -1,6 +1,6 @@
 #include "integer/fixed_point.h"
 
-#include <bit>
+#include <algorithm>
 #include <cmath>
 
 #include "base/error.h"
@@ -37,12 +37,12 @@ int64_t fixed(double value, int bits) {
   return std::llround(scaled);
 }
 
-Value product(Value a, Value b, int bits) {
-  for (; a.range().bits() + b.range().bits() > Range::kMostBits; --bits) {
-    Value& wider = a.range().bits() > b.range().bits() ? a : b;
-    wider = wider >> 1;
-  }
-  return (a * b) >> bits;
+Value product(const Value& a, const Value& b, int bits) {
+  if (a.range().bits() < b.range().bits()) return product(b, a, bits);
+  const int excess = std::min(bits, a.range().bits() + b.range().bits() + 1 - Range::kMostBits);
+  if (excess <= 0) return (a * b) >> bits;
+  // In two parts, and still exact: the styles' ranges differ, and their results must not.
+  return ((a >> excess) * b + ((low_bits(a, excess) * b) >> excess)) >> (bits - excess);
 }
 
 Value curve(Builder& builder, const std::string& name, const Value& x, int bits, Range span,

@@ -11,8 +11,8 @@ namespace telltale::integer {
 /// The nearest integer to `value` with that many bits. Throws if it is too large.
 int64_t fixed(double value, int bits);
 
-/// a × b / 2^bits, rounded down. Where that product could not be held, the factors lose low bits.
-Value product(Value a, Value b, int bits);
+/// a × b / 2^bits, rounded down, even where a × b itself could not be held.
+Value product(const Value& a, const Value& b, int bits);
 
 /// A smooth function between two whole numbers, as straight pieces. Outside them it is flat. It
 /// rises or falls wherever `function` does. The argument and the result have `bits` bits.

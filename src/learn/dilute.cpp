@@ -45,6 +45,7 @@ void add_diluted_runs(Folds& folds, const std::vector<std::string>& behaviours, 
     Label label;
   };
   std::vector<Choice> choices;
+  choices.reserve(folds.dataset.behaviours.size());
   for (const std::string& name : folds.dataset.behaviours) {
     choices.push_back({name, static_cast<Label>(choices.size() + 1)});
   }

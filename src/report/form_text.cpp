@@ -100,6 +100,7 @@ std::string describe(const RuleList& form, const Graph& graph) {
   std::string text = counted(rules.size(), "rule") + ", of which the first that holds decides\n";
   for (const Rule& rule : rules.first(std::min(rules.size(), kMostRules))) {
     std::vector<std::string> conditions;
+    conditions.reserve(rule.conditions.size());
     for (const Condition& one : rule.conditions) conditions.push_back(condition_text(one, graph));
     text += fmt::format("  if {}: {}\n", fmt::join(conditions, " and "), leaning(rule.value));
   }
@@ -165,6 +166,7 @@ std::string describe(const Gaussians& form, const Graph& graph) {
   const Standardiser& benign = form.benign();
   const Standardiser& malicious = form.malicious();
   std::vector<double> separations;
+  separations.reserve(form.feature_count());
   for (size_t i = 0; i < form.feature_count(); ++i) {
     separations.push_back(std::abs(malicious.centers[i] - benign.centers[i]) /
                           std::hypot(1.0 / benign.scales[i], 1.0 / malicious.scales[i]));

@@ -24,6 +24,16 @@ TEST_F(StoredFormats, ModelsGiveTheScoresThatTheyGaveWhenWritten) {
   }
 }
 
+TEST_F(StoredFormats, AMonitorOfFormat3StillFollowsItsProgram) {
+  const auto findings = sh("telltale simulate -o s --programs savat --runs 1 --tests 1 "
+                           "--sample-rate 150k >/dev/null\n"
+                           "telltale scan --json s/test/*.sigmf-meta -m '" +
+                           source_path("tests/data/format-3-monitor.model").string() + "'")
+                            .lines();
+  EXPECT_EQ(findings.at(0)["verdict"], "benign");
+  EXPECT_EQ(findings.at(1)["where"][0]["program"], "savat");
+}
+
 TEST_F(StoredFormats, ARecordingOfFormat1ReadsWhole) {
   const auto run =
       sh("telltale inspect --json '" + source_path("tests/data/format-1.tt").string() + "'")

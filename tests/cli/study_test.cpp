@@ -171,7 +171,7 @@ TEST_F(Study, BenignOnlyLearnsNothingFromOtherRows) {
   ASSERT_EQ(sh("grep -v malicious t.csv | cut -d, -f1,2,4- >normal.csv").code, 0);
   for (const std::string kind : {"gaussian", "isolation-forest"}) {
     const std::string train = "telltale train --benign-only --kind " + kind;
-    EXPECT_EQ(sh(train + " t.csv -o a && " + train + " normal.csv -o b && cmp a b").code, 0);
+    EXPECT_EQ(sh(fmt::format("{0} t.csv -o a && {0} normal.csv -o b && cmp a b", train)).code, 0);
     const auto result = sh("telltale eval -m a new.csv --json").json();
     EXPECT_GT(result["auc"], kind == "gaussian" ? 0.99 : 0.8);
     EXPECT_LT(result["false_positive_rate"], 0.1);

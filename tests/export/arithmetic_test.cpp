@@ -68,6 +68,17 @@ TEST(IntegerValues, RefuseArithmeticThatCouldOverflow) {
   EXPECT_THROW(Probe({0, int64_t{1} << 31}, square), Error);
 }
 
+RC_GTEST_PROP(FixedPoint, WideProductsAreExact, ()) {
+  __extension__ using Wide = __int128;
+  constexpr int64_t kLimit = int64_t{1} << 38;
+  const auto factor = rc::gen::resize(100, rc::gen::inRange(-kLimit, kLimit));
+  const int64_t a = *factor;
+  const int64_t b = *factor;
+  const Probe scaled({-kLimit, kLimit},
+                     [](Builder&, Value x, Value y) { return product(x, y, 24); });
+  RC_ASSERT(scaled(a, b) == static_cast<int64_t>((Wide{a} * b) >> 24));
+}
+
 RC_GTEST_PROP(FixedPoint, LogarithmsAreCloseAndNeverFall, ()) {
   const int bits = *rc::gen::inRange(8, 21);
   const int width = *rc::gen::inRange(2, 52);

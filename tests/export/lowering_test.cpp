@@ -23,6 +23,7 @@ Dataset runs(uint64_t seed) {
 
 std::vector<Frame> frames_of(const Model& model, const Dataset& dataset) {
   std::vector<Frame> frames;
+  frames.reserve(dataset.runs.size());
   for (const LabelledRun& run : dataset.runs)
     frames.push_back(Framer(model.plan.graph.inputs(), model.plan.grid).frame(run.recording));
   return frames;
@@ -47,13 +48,14 @@ void expect_the_models_scores(const Model& model, const std::vector<Frame>& fram
 class EveryKindInIntegers : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(EveryKindInIntegers, ScoresAsTheModelDoesAndAlikeInBothStyles) {
-  const Model model = decode_model(
+  Model model = decode_model(
       encode_model(
           train(runs(1), {.kind = GetParam(), .purpose = "export", .window_steps = 2}).model),
       "m");
   exporting::Job job{model, {.vectors = 500}, frames_of(model, runs(2))};
   expect_the_models_scores(model, job.real);
 
+  model.words.precision = WordWidths::kMostPrecision;  // Where the numbers are widest.
   const Program parallel = lower(model, Style::kParallel);
   Machine machine(parallel);
   exporting::Bundle bundle;
@@ -74,6 +76,7 @@ Model model_of_shapes() {
   Graph graph;
   const auto inputs = model.plan.graph.inputs();
   std::vector<NodeId> series;
+  series.reserve(inputs.size());
   for (const Input& input : inputs) series.push_back(graph.input(input));
   const NodeId ratio = graph.add(Op::kLogRatio, {series[0], series[1]});
   for (const NodeId of : {graph.add(Op::kLog, {series.back()}), ratio}) {

@@ -82,6 +82,7 @@ inline std::vector<std::string> channel_names(const Recording& run) {
 
 inline std::vector<std::string> run_names(const Reading& reading) {
   std::vector<std::string> names;
+  names.reserve(reading.runs.size());
   for (const Recording& run : reading.runs) names.push_back(run.run());
   return names;
 }

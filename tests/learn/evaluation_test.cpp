@@ -23,6 +23,7 @@ Case scored(bool malicious, double score) { return {malicious, verdict_of(score 
 RC_GTEST_PROP(Metrics, TheAreaUnderTheCurveIsTheAuc, (uint64_t seed)) {
   Random random(seed);
   std::vector<Case> cases;
+  cases.reserve(60);
   for (int i = 0; i < 60; ++i) cases.push_back(scored(i % 3 == 0, random.below(20) / 20.0));
   const std::vector<CurvePoint> curve = curve_of(cases);
   double area = 0;
@@ -159,6 +160,7 @@ TEST(Evaluation, GivesChanceOnRealRecordingsWithShuffledLabels) {
   Dataset dataset = make_dataset(
       read_recordings(testing::shared_path("data/ransomware/machine-a.csv")).runs, "ransomware");
   std::vector<Label> labels;
+  labels.reserve(dataset.runs.size());
   for (const LabelledRun& run : dataset.runs) labels.push_back(run.label);
   Random(1).shuffle(labels);
   for (size_t i = 0; i < labels.size(); ++i) dataset.runs[i].label = labels[i];

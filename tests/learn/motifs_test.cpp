@@ -53,6 +53,7 @@ TEST(Motifs, CarryASequenceOverToARegisterThatNeverHeldIt) {
   for (const auto& [name, plant] : plants) {
     SCOPED_TRACE(name);
     std::vector<Recording> runs;
+    runs.reserve(30);
     for (size_t i = 0; i < 30; ++i) runs.push_back(run_of(i, i % 2 == 1 ? plant : Plant(), i % 5));
     const Model model =
         train(make_dataset(runs, "", {}), {.kind = "tree", .window_steps = 0}).model;

@@ -70,6 +70,7 @@ class Layer {
 
   std::vector<Variable> open_gates(const Row& input) {
     std::vector<Variable> gates;
+    gates.reserve(kGates);
     for (size_t i = 0; i < kGates; ++i)
       gates.push_back(builder_.variable("gates", {0, one_}, weights_.hidden));
     const size_t features = weights_.features;

@@ -84,6 +84,7 @@ class Isolator {
 TreeEnsemble fit_isolation_forest(const Matrix& rows, size_t trees, uint64_t seed, double reach) {
   const double usual = std::max(1.0, usual_depth(std::min(kRowsPerTree, rows.rows())));
   std::vector<Tree> forest;
+  forest.reserve(trees);
   for (size_t i = 0; i < trees; ++i) {
     forest.push_back(Isolator(rows, Random(seed, i), -1 / (usual * trees), reach).grow());
   }

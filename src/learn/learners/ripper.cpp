@@ -47,6 +47,7 @@ class Ripper {
       drop_costly_rules();
     }
     std::vector<Conjunction> rules;
+    rules.reserve(members_.size());
     for (Member& member : members_) rules.push_back(std::move(member.rule));
     return rules;
   }

@@ -106,6 +106,7 @@ Html places(const Explanation& explanation) {
 
 Html reasons(const Why& why) {
   std::vector<std::vector<Html>> rows;
+  rows.reserve(why.reasons.size());
   for (const Reason& reason : why.reasons) {
     rows.push_back({html("{}", reason.aspect.empty() ? reason.feature : reason.aspect),
                     html("{}", value_text(reason.value, reason.value_word)),

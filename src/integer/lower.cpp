@@ -22,6 +22,10 @@ bool only_compares(const Form& form) {
          std::holds_alternative<TableSum>(form.variant());
 }
 
+size_t most_steps(const Model& model) {
+  return model.plan.windowing.sequences ? lstm::kChunkSteps : kMostWindowSteps;
+}
+
 /// Logarithms are taken of counts and their totals, and of nothing else.
 bool takes_plain_logs(const Graph& graph) {
   const auto is_plain = [&](NodeId id) {
@@ -125,16 +129,16 @@ std::string obstacle(const Model& model) {
     return "it looks at every step of a whole run, however long";
   const bool is_lstm = std::holds_alternative<Lstm>(model.detector.variant());
   if (windowing.sequences != is_lstm) return "its form does not read its sequences";
-  const size_t most = is_lstm ? lstm::kChunkSteps : kMostWindowSteps;
+  const size_t most = most_steps(model);
   return windowing.steps <= most ? "" : fmt::format("its windows are longer than {} steps", most);
 }
 
 Program lower(const Model& model, Style style) {
   if (const std::string reason = obstacle(model); !reason.empty()) {
-    throw Error("this model cannot run in integers: " + reason,
-                model.reads_signals() || model.second_stage
-                    ? "train on counters, with --for export --mode counters"
-                    : "train it with --for export");
+    std::string hint = "train it with --for export";
+    if (model.reads_signals() || model.second_stage) hint += " --mode counters";
+    if (model.plan.windowing.steps > most_steps(model)) hint += ", and a shorter --window";
+    throw Error("this model cannot run in integers: " + reason, hint);
   }
   // Beside the cycles of an LSTM, those of its features do not matter.
   Builder builder(ranges_of(model.words), model.plan.windowing.sequences ? Style::kSmall : style);

@@ -4,6 +4,7 @@ project(telltale VERSION 0.2.0 LANGUAGES C CXX)
 option(TELLTALE_SCORING_ONLY "Build only what scores a stored model: no readers, training or command" OFF)
 option(TELLTALE_TESTS "Build the tests" OFF)
 option(TELLTALE_BENCH "Build the benchmarks" OFF)
+option(TELLTALE_UNITY "Compile each folder as one unit" ON)
 option(TELLTALE_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

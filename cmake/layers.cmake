@@ -10,7 +10,7 @@ endif()
 # In a unity build each folder is one unit, which takes a third of the time to compile and to lint.
 # So a name that is private to a file must still be unique in its folder.
 function(telltale_unite_folders target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${TELLTALE_UNITY} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   # Highway includes these once for each instruction set.
   list(FILTER sources EXCLUDE REGEX "_simd\\.cpp$")

@@ -61,9 +61,6 @@ class Builder {
   Row store(std::string name, std::span<const Value> values);
   /// For `sum` and `map`, whose indexes are constants in the parallel style.
   Row gather(std::string name, std::vector<Value> values);
-  Value hold(std::string name, const Value& value) {
-    return store(std::move(name), {&value, 1})(0);
-  }
 
   void next();
   /// Counts from 0 in the loop that is made of it.

@@ -23,6 +23,7 @@ bool only_compares(const Form& form) {
 }
 
 size_t most_steps(const Model& model) {
+  constexpr size_t kMostWindowSteps = 1'024;
   return model.plan.windowing.sequences ? lstm::kChunkSteps : kMostWindowSteps;
 }
 
@@ -114,8 +115,7 @@ void judge_windows(Builder& builder, const Model& model, FeatureArithmetic& feat
   });
 }
 
-}  // namespace
-
+/// Why a model has no form in integers; empty if it has one.
 std::string obstacle(const Model& model) {
   const auto& [grid, windowing, graph] = model.plan;
   if (model.reads_signals() || model.second_stage) return "it judges traces, and not only counters";
@@ -132,6 +132,8 @@ std::string obstacle(const Model& model) {
   const size_t most = most_steps(model);
   return windowing.steps <= most ? "" : fmt::format("its windows are longer than {} steps", most);
 }
+
+}  // namespace
 
 Program lower(const Model& model, Style style) {
   if (const std::string reason = obstacle(model); !reason.empty()) {

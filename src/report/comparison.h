@@ -6,6 +6,8 @@
 
 namespace telltale {
 
+inline double accuracy_of(const Contender& one) { return one.evaluation.metrics.balanced_accuracy; }
+
 /// A line for each contender.
 std::string comparison_json(const Comparison& comparison);
 std::string comparison_csv(const Comparison& comparison);

@@ -21,7 +21,6 @@ constexpr const char* kRemark =
 using Cost = double (*)(const Contender&);
 double area_of(const Contender& one) { return static_cast<double>(one.hardware->area()); }
 double toggles_of(const Contender& one) { return one.hardware->toggles; }
-double accuracy_of(const Contender& one) { return one.evaluation.metrics.balanced_accuracy; }
 
 bool is_on_front(const Comparison& comparison, const Contender& one, Cost cost) {
   return std::ranges::none_of(comparison.contenders, [&](const Contender& other) {

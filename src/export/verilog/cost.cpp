@@ -57,7 +57,7 @@ std::vector<Vector> usual_run(const Job& job) {
 
 void require_cost_tools() {
   yosys().require();
-  Tool{"iverilog", "iverilog"}.require();
+  icarus().require();
 }
 
 HardwareCost hardware_cost(const Job& job) {

@@ -10,7 +10,6 @@ namespace {
 /// Verilator takes some seconds to compile, and then runs a hundred times as fast.
 constexpr double kMostWorkForIcarus = 3e6;
 
-Tool icarus() { return {"iverilog", "iverilog"}; }
 Tool verilator() { return {"verilator", "verilator"}; }
 
 std::vector<std::string> with_sources(std::vector<std::string> arguments, const Job& job,

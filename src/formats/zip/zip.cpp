@@ -1,13 +1,12 @@
 #include "formats/zip/zip.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
 #include "base/text.h"
+#include "formats/input/archive_reader.h"
 #include "formats/input/limits.h"
 
 namespace telltale::formats {
@@ -22,41 +21,13 @@ Error too_large(std::string_view name, std::string_view what) {
       "save it as CSV, which may be of any size");
 }
 
-class Entries {
- public:
-  Entries(std::string_view name, std::string_view bytes) : name_(name) {
-    // By its index alone, so that passing over an entry never unpacks it.
-    archive_read_support_format_zip_seekable(reader_.get());
-    if (archive_read_open_memory(reader_.get(), bytes.data(), bytes.size()) != ARCHIVE_OK)
-      throw damaged();
-  }
-
-  /// Null after the last.
-  archive_entry* next() {
-    archive_entry* entry = nullptr;
-    const int status = archive_read_next_header(reader_.get(), &entry);
-    if (status < ARCHIVE_WARN) throw damaged();
-    return status == ARCHIVE_EOF ? nullptr : entry;
-  }
-
-  size_t read(std::span<char> buffer) {
-    const la_ssize_t count = archive_read_data(reader_.get(), buffer.data(), buffer.size());
-    if (count < 0) throw damaged();
-    return count;
-  }
-
- private:
-  Error damaged() const {
-    const char* cause = archive_error_string(reader_.get());
-    return Error(fmt::format("{}: the zip archive is damaged or cut short: {}", name_,
-                             trim(cause != nullptr ? cause : "no cause is known")),
-                 "copy or save the file again, without a password");
-  }
-
-  std::string_view name_;
-  std::unique_ptr<archive, decltype(&archive_read_free)> reader_{archive_read_new(),
-                                                                 archive_read_free};
-};
+ArchiveReader open_entries(std::string_view name, std::string_view bytes) {
+  ArchiveReader reader(name, "zip archive", "copy or save the file again, without a password");
+  // By its index alone, so that passing over an entry never unpacks it.
+  archive_read_support_format_zip_seekable(reader.get());
+  reader.check_opened(archive_read_open_memory(reader.get(), bytes.data(), bytes.size()));
+  return reader;
+}
 
 }  // namespace
 
@@ -68,7 +39,7 @@ Zip::Zip(Input& input) : name_(input.name()) {
     bytes_ += chunk;
     input.skip(chunk.size());
   }
-  Entries entries(name_, bytes_);
+  ArchiveReader entries = open_entries(name_, bytes_);
   for (size_t count = 1; entries.next() != nullptr; ++count) {
     if (count <= kMaxEntries) continue;
     throw Error(fmt::format("{}: the zip archive has more than {} entries", name_, kMaxEntries));
@@ -76,7 +47,7 @@ Zip::Zip(Input& input) : name_(input.name()) {
 }
 
 std::optional<std::string> Zip::unpack(std::string_view path) {
-  Entries entries(name_, bytes_);
+  ArchiveReader entries = open_entries(name_, bytes_);
   archive_entry* entry = entries.next();
   for (; entry != nullptr; entry = entries.next()) {
     const char* name = archive_entry_pathname(entry);

@@ -14,8 +14,6 @@
 namespace telltale {
 namespace {
 
-double accuracy_of(const Contender& one) { return one.evaluation.metrics.balanced_accuracy; }
-
 std::string name_of(const Contender& one) {
   return fmt::format("{}, {}", one.kind, counters_text(one.counters));
 }

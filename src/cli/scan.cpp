@@ -1,13 +1,12 @@
 #include <fmt/core.h>
 
-#include <array>
-
 #include "base/error.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
 #include "cli/monitor/commands.h"
 #include "cli/session.h"
 #include "cli/subjects.h"
+#include "cli/verdicts.h"
 #include "explain/places.h"
 #include "report/finding.h"
 #include "watch/watcher.h"
@@ -42,20 +41,11 @@ class Scan {
   }
 
   int finish() const {
-    const size_t malicious = count(Verdict::kMalicious);
-    const size_t unknown = count(Verdict::kUnknown);
-    if (const size_t all = malicious + count(Verdict::kBenign) + unknown;
-        !arguments_.json && all > 1) {
-      print_result(fmt::format("\n{} runs: {} malicious, {} benign, {} unknown\n", all, malicious,
-                               count(Verdict::kBenign), unknown));
-    }
-    if (failed_) return kExitError;
-    if (malicious > 0) return kExitMalicious;
-    return unknown > 0 ? kExitUnknown : kExitFine;
+    if (!arguments_.json) tally_.print();
+    return failed_ ? kExitError : tally_.exit_code();
   }
 
  private:
-  size_t count(Verdict verdict) const { return counts_[static_cast<size_t>(verdict)]; }
   size_t reasons() const { return arguments_.reasons.value_or(kUsualReasons); }
 
   WatchOptions watch_options(const std::string& run) const {
@@ -90,7 +80,7 @@ class Scan {
   }
 
   void show(const Finding& finding) {
-    ++counts_[static_cast<size_t>(finding.verdict)];
+    tally_.add(finding.verdict);
     if (!arguments_.windows) {
       const bool detailed = alone_ || arguments_.reasons || finding.verdict == Verdict::kMalicious;
       print_result(arguments_.json ? finding_json(finding) : finding_text(finding, detailed));
@@ -103,7 +93,7 @@ class Scan {
   const Model& model_;
   const Arguments& arguments_;
   Judge judge_;
-  std::array<size_t, 3> counts_{};
+  VerdictTally tally_;
   bool alone_ = true;
   bool failed_ = false;
 };

@@ -3,6 +3,7 @@
 #include "cli/inputs.h"
 #include "cli/monitor/commands.h"
 #include "cli/session.h"
+#include "cli/verdicts.h"
 #include "report/finding.h"
 #include "watch/watcher.h"
 
@@ -37,11 +38,7 @@ int run_watch(const Arguments& arguments) {
   const Finding verdict = !arguments.replay.empty() ? replay(model, arguments, options)
                           : arguments.bpf.empty()   ? watch_target(model, arguments, options)
                                                     : watch_in_kernel(model, arguments, options);
-  if (verdict.verdict == Verdict::kMalicious) return kExitMalicious;
-  const std::string& doubt = verdict.blindness.reason;
-  print_note(doubt.empty() ? "nothing malicious was seen"
-                           : "nothing malicious was seen, but " + doubt);
-  return verdict.verdict == Verdict::kUnknown ? kExitUnknown : kExitFine;
+  return end_watch(verdict.verdict, verdict.blindness);
 }
 
 }  // namespace telltale

@@ -8,6 +8,7 @@
 #include "cli/monitor/runs.h"
 #include "cli/outputs.h"
 #include "cli/session.h"
+#include "cli/verdicts.h"
 #include "models/model_file.h"
 #include "models/monitor/monitor_file.h"
 #include "report/monitor/findings.h"
@@ -21,12 +22,6 @@ void require_files(const std::vector<std::string>& files, const Arguments& argum
   if (!files.empty() && !has_target(arguments)) return;
   throw Error("a monitor follows a capture or a recording",
               "name a file, or - for a pipe; record a command first with: telltale record");
-}
-
-int exit_code_of(Verdict verdict) {
-  return verdict == Verdict::kMalicious ? kExitMalicious
-         : verdict == Verdict::kUnknown ? kExitUnknown
-                                        : kExitFine;
 }
 
 class MonitorScan {
@@ -58,7 +53,7 @@ class MonitorScan {
                    frames.emplace_back(Visit{0, frame.begin_s, frame.end_s}, scores.is_blind);
                }});
     const Followed& followed = picture.followed;
-    ++counts_[static_cast<size_t>(followed.verdict)];
+    tally_.add(followed.verdict);
     for (const auto& [frame, is_blind] : frames)
       print_result(frame_line(monitor_, run.name, followed, frame, is_blind, arguments_.json));
     if (!arguments_.windows) {
@@ -75,20 +70,16 @@ class MonitorScan {
   int finish() const {
     if (most_suspicious_)
       write_output(arguments_.report, monitor_page(*most_suspicious_, &monitor_));
-    const auto [benign, malicious, unknown] = counts_;
-    if (const size_t all = benign + malicious + unknown; !arguments_.json && all > 1)
-      print_result(fmt::format("\n{} runs: {} malicious, {} benign, {} unknown\n", all, malicious,
-                               benign, unknown));
+    if (!arguments_.json) tally_.print();
     if (failed_) return kExitError;
-    if (explains_) return kExitFine;
-    return malicious > 0 ? kExitMalicious : unknown > 0 ? kExitUnknown : kExitFine;
+    return explains_ ? kExitFine : tally_.exit_code();
   }
 
  private:
   const Arguments& arguments_;
   bool explains_;
   Monitor monitor_;
-  std::array<size_t, 3> counts_{};  ///< By `Verdict`.
+  VerdictTally tally_;
   std::optional<RunPicture> most_suspicious_;
   bool failed_ = false;
 };
@@ -181,12 +172,7 @@ int watch_monitor_command(const Arguments& arguments) {
                               since_s));
   };
   const Followed followed = follow(monitor, runs[0], {.on_alert = tell, .on_blind = tell_blind});
-  if (followed.verdict != Verdict::kMalicious) {
-    const std::string& doubt = followed.blindness.reason;
-    print_note(doubt.empty() ? "nothing malicious was seen"
-                             : "nothing malicious was seen, but " + doubt);
-  }
-  return exit_code_of(followed.verdict);
+  return end_watch(followed.verdict, followed.blindness);
 }
 
 bool inspect_signal(const std::string& path, const Arguments& arguments) {

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "models/judge.h"
+
+// How `scan` and `watch` end, whatever kind of model they ran.
+namespace telltale {
+
+class VerdictTally {
+ public:
+  void add(Verdict verdict) { ++counts_[static_cast<size_t>(verdict)]; }
+
+  /// Says nothing of a single run.
+  void print() const {
+    const auto [benign, malicious, unknown] = counts_;
+    if (const size_t all = benign + malicious + unknown; all > 1) {
+      print_result(fmt::format("\n{} runs: {} malicious, {} benign, {} unknown\n", all, malicious,
+                               benign, unknown));
+    }
+  }
+
+  int exit_code() const {
+    if (has(Verdict::kMalicious)) return kExitMalicious;
+    return has(Verdict::kUnknown) ? kExitUnknown : kExitFine;
+  }
+
+ private:
+  bool has(Verdict verdict) const { return counts_[static_cast<size_t>(verdict)] > 0; }
+
+  std::array<size_t, 3> counts_{};  ///< By `Verdict`.
+};
+
+/// Says so if nothing was found, and returns the exit code.
+inline int end_watch(Verdict verdict, const Blindness& doubt) {
+  if (verdict == Verdict::kMalicious) return kExitMalicious;
+  print_note(doubt.reason.empty() ? "nothing malicious was seen"
+                                  : "nothing malicious was seen, but " + doubt.reason);
+  return verdict == Verdict::kUnknown ? kExitUnknown : kExitFine;
+}
+
+}  // namespace telltale

@@ -79,8 +79,7 @@ Reading finish(std::string_view format, std::vector<Recording> runs, const Notes
   return {std::string(format), std::move(runs), notes.skipped.all(), notes.warnings.all()};
 }
 
-Reading read_file(const std::string& path, const ReadOptions& options, bool is_member) {
-  Input input = decoded(open_input(path));
+Reading read_decoded(Input input, const ReadOptions& options, bool is_member) {
   Notes notes;
   const ReadJob job{input, options, notes, is_member};
   const Format* format = choose_format(input, options);
@@ -124,7 +123,7 @@ const Format* choose_format(Input& input, const ReadOptions& options) {
 }
 
 Reading read_member(const std::string& path, const ReadOptions& options) {
-  return read_file(path, options, /*is_member=*/true);
+  return read_decoded(decoded(open_input(path)), options, /*is_member=*/true);
 }
 
 }  // namespace formats
@@ -136,7 +135,19 @@ Reading read_recordings(const std::string& path, const ReadOptions& options) {
     formats::Notes notes;
     return formats::finish(formats::kFolder, formats::read_folder(path, options, notes), notes);
   }
-  return formats::read_file(path, options, /*is_member=*/false);
+  return formats::read_decoded(formats::decoded(formats::open_input(path)), options,
+                               /*is_member=*/false);
+}
+
+Reading read_received(std::string_view bytes, const std::string& name) {
+  formats::Input input = formats::decoded(formats::Input::of_text(bytes, name));
+  const formats::Format* format = formats::choose_format(input, {});
+  if (format != nullptr && (format->name == "perf-data" || format->name == "manifest")) {
+    throw input.error(fmt::format("a {} file is not read from another host", format->name),
+                      "send each recording itself, or the output of perf script");
+  }
+  // A member may list no other files, as a workbook's sheet could.
+  return formats::read_decoded(std::move(input), {}, /*is_member=*/true);
 }
 
 std::vector<std::string> format_names() {

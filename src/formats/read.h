@@ -48,6 +48,10 @@ struct Reading {
 /// standard input. Throws an `Error` that names the file, the line and the cause.
 Reading read_recordings(const std::string& path, const ReadOptions& options = {});
 
+/// Reads the bytes of a file that came from elsewhere. It opens no file and runs no program, and so
+/// refuses manifests and perf.data.
+Reading read_received(std::string_view bytes, const std::string& name);
+
 /// The values that `ReadOptions::format` takes.
 std::vector<std::string> format_names();
 

@@ -38,6 +38,8 @@ struct Header {
   bool sees_kernel = false;
   std::vector<std::string> registers;  ///< What `Tick::registers` holds.
   int64_t monotonic_start_ns = 0;      ///< Time 0 on the host's clock, to set beside its logs.
+  int64_t unix_start_ns = 0;           ///< And by the calendar; 0 if unknown.
+  std::string host;
 };
 
 /// A sampled address, and what the code round it does.
@@ -117,12 +119,22 @@ struct Trouble {
   std::string event;  ///< The one that is not counted, if that is the trouble.
 };
 
+/// The calendar was set, or the host slept, so that `Header::unix_start_ns` has a new value.
+struct Clock {
+  int64_t time_ns = 0;
+  int64_t unix_start_ns = 0;
+};
+
 /// The last event. A recording without one was interrupted.
 struct End {
   int64_t time_ns = 0;
 };
 
-using Event = std::variant<Process, Tick, Exit, Counts, Trouble, End>;
+using Event = std::variant<Process, Tick, Exit, Counts, Trouble, Clock, End>;
+
+inline int64_t time_of(const Event& event) {
+  return std::visit([](const auto& concrete) { return concrete.time_ns; }, event);
+}
 
 struct Log {
   std::string run;  ///< What was watched.

@@ -35,6 +35,7 @@ struct Thread {
   int32_t tid = -1;
   std::string executable;
   std::string container;
+  std::string cgroup;
 };
 
 struct Sample {

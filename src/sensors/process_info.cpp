@@ -45,9 +45,23 @@ std::string container_in(std::string_view cgroup_file) {
   return {};
 }
 
+std::string cgroup_in(std::string_view cgroup_file) {
+  // The unified hierarchy, which names no controllers, comes last.
+  std::string_view chosen;
+  while (!cgroup_file.empty()) {
+    std::string_view path = take_field(cgroup_file, '\n');
+    take_field(path, ':');
+    const std::string_view controllers = take_field(path, ':');
+    const bool is_preferred = controllers.empty() || controllers == "name=systemd";
+    if (chosen.size() <= 1 || (is_preferred && path.size() > 1)) chosen = path;
+  }
+  return std::string(chosen);
+}
+
 ProcessInfo describe_process(pid_t pid, sensors::Kernel& kernel) {
-  return {kernel.read_link(fmt::format("/proc/{}/exe", pid)),
-          container_in(kernel.read_file(fmt::format("/proc/{}/cgroup", pid)).value_or(""))};
+  const std::string cgroups = kernel.read_file(fmt::format("/proc/{}/cgroup", pid)).value_or("");
+  return {kernel.read_link(fmt::format("/proc/{}/exe", pid)), container_in(cgroups),
+          cgroup_in(cgroups)};
 }
 
 }  // namespace telltale

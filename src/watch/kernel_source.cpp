@@ -16,6 +16,7 @@
 #include "integer/machine.h"
 #include "sensors/events/opening.h"
 #include "sensors/kernel/host.h"
+#include "watch/origin.h"
 #include "watch/sensing.h"
 
 namespace telltale {
@@ -147,6 +148,7 @@ void KernelSource::start() {
     }
   }
   header_.monotonic_start_ns = settings_.start_ns = kernel_.now_ns();
+  set_origin(header_);
   object_->configure(settings_, counts_in_unit_);
   // They open running: beside the counters of an idle cgroup, enabling one later may not start it.
   perf_event_attr attr = attributes_of(sensors::kTimerCode, sensors::Event::Mode::kBoth);

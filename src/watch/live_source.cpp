@@ -53,6 +53,7 @@ LiveSource::LiveSource(const Target& target, const SensorOptions& options)
               {},
               sensor_.start_ns()},
       traces_throughout_(options.sample_hz >= live::kLeastTraceHz) {
+  set_origin(header_);
   if (options.registers) header_.registers.assign(register_names().begin(), register_names().end());
 }
 
@@ -77,6 +78,7 @@ bool LiveSource::poll(std::chrono::milliseconds wait, std::vector<live::Event>& 
   forget_the_dead(events);
   check_visibility(events);
   tell_time(events);
+  if (const auto clock = calendar_.check(header_, end().time_ns)) events.emplace_back(*clock);
   return goes_on;
 }
 
@@ -87,10 +89,11 @@ void LiveSource::take(const TimerSample& sample, std::vector<live::Event>& event
   process.starvation.add_sample();
   if (!std::exchange(process.introduced, true)) {
     ProcessInfo info = describe_process(sample.pid);
-    events.emplace_back(live::Process{
-        time_ns,
-        {process.name, sample.pid, -1,
-         process.executable.empty() ? info.executable : process.executable, info.container}});
+    events.emplace_back(
+        live::Process{time_ns,
+                      {process.name, sample.pid, -1,
+                       process.executable.empty() ? info.executable : process.executable,
+                       info.container, info.cgroup}});
   }
   live::Tick tick{
       .time_ns = time_ns,

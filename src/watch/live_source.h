@@ -11,6 +11,7 @@
 #include "sensors/sensor.h"
 #include "watch/codes.h"
 #include "watch/descriptors.h"
+#include "watch/origin.h"
 #include "watch/starvation.h"
 #include "watch/visibility.h"
 
@@ -66,6 +67,7 @@ class LiveSource {
   Codes codes_;
   Sensor sensor_;
   live::Header header_;
+  Calendar calendar_;
   std::unordered_map<pid_t, Process> processes_;
   std::vector<Observation> observations_;
   std::vector<pid_t> presumed_dead_;

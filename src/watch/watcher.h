@@ -52,6 +52,7 @@ class Watcher {
   void take(const live::Exit& exit);
   void take(const live::Counts& counts);
   void take(const live::Trouble& trouble);
+  void take(const live::Clock& /*clock*/) {}
   void take(const live::End& /*end*/) {}
   void add_row(Subject& subject, live::Row row, int64_t time_ns);
   void steer(Subject& subject);

@@ -8,8 +8,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "formats/live/encoder.h"
 #include "formats/live/migrate.h"
-#include "formats/live/writer.h"
 #include "recording/live_rows.h"
 
 namespace telltale::formats {
@@ -19,6 +19,7 @@ using Json = nlohmann::json;
 
 constexpr size_t kMaxChannels = 4096;
 constexpr int64_t kMaxTimeNs = int64_t{1} << 60;
+constexpr int64_t kMaxClockNs = INT64_MAX - 2 * kMaxTimeNs;
 
 std::vector<live::EventName> names_of(const Json& list) {
   std::vector<live::EventName> names;
@@ -38,7 +39,13 @@ live::Header header_of(const Json& object) {
                       object.at("sample_hz"),
                       object.at("sees_kernel"),
                       object.value("registers", std::vector<std::string>()),
-                      object.value("monotonic_start_ns", int64_t{0})};
+                      object.value("monotonic_start_ns", int64_t{0}),
+                      object.value("unix_start_ns", int64_t{0}),
+                      object.value("host", "")};
+  if (std::min(header.monotonic_start_ns, header.unix_start_ns) < 0 ||
+      std::max(header.monotonic_start_ns, header.unix_start_ns) > kMaxClockNs) {
+    throw Error("the time of its start is out of range");
+  }
   if (header.code_channels.size() + header.sample_events.size() + header.events.size() +
           header.registers.size() >
       kMaxChannels) {
@@ -69,9 +76,9 @@ std::vector<uint64_t> registers_of(const std::string& text, size_t expected) {
   return values;
 }
 
-int64_t nanoseconds_of(const Json& value) {
+int64_t nanoseconds_of(const Json& value, double most_ns = kMaxTimeNs) {
   const auto time_ns = value.get<double>();
-  if (!(time_ns >= 0 && time_ns <= kMaxTimeNs)) throw Error("a time is out of range");
+  if (!(time_ns >= 0 && time_ns <= most_ns)) throw Error("a time is out of range");
   return value;
 }
 
@@ -97,7 +104,8 @@ class LogBuilder {
   live::Event event_of(const std::string& kind, int64_t time_ns, const Json& line) {
     if (kind == "process") {
       processes_.insert(line.at(2).get<int32_t>());
-      return live::Process{time_ns, {line.at(3), line.at(2), -1, line.at(4), line.at(5)}};
+      const std::string cgroup = line.size() > 6 ? line.at(6) : "";
+      return live::Process{time_ns, {line.at(3), line.at(2), -1, line.at(4), line.at(5), cgroup}};
     }
     if (kind == "exit") {
       processes_.erase(line.at(2).get<int32_t>());
@@ -109,6 +117,7 @@ class LogBuilder {
       const std::string event = line.size() > 6 ? line.at(6) : "";
       return live::Trouble{time_ns, line.at(2), line.at(3), line.at(4), line.at(5), event};
     }
+    if (kind == "clock") return live::Clock{time_ns, nanoseconds_of(line.at(2), kMaxClockNs)};
     if (kind == "end") return live::End{time_ns};
     throw Error("unknown kind of line '" + kind + "'");
   }

@@ -16,6 +16,9 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
+# A char is unsigned on AArch64, and a file must read alike everywhere.
+add_compile_options(-fsigned-char)
+
 include(cmake/layers.cmake)
 find_package(PkgConfig REQUIRED)
 

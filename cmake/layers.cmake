@@ -29,7 +29,12 @@ function(telltale_layer name)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(telltale_${name} STATIC ${sources})
   telltale_unite_folders(telltale_${name})
-  target_include_directories(telltale_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(telltale_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src
+                                                     ${PROJECT_SOURCE_DIR}/include)
+  # The shared library is linked from the same objects, and keeps only the functions that it calls.
+  set_target_properties(telltale_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                        CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(telltale_${name} PRIVATE -ffunction-sections -fdata-sections)
   # Fused multiply-add would make a trained model depend on the CPU.
   target_compile_options(telltale_${name} PRIVATE ${TELLTALE_WARNINGS} -ffp-contract=off)
   target_link_libraries(telltale_${name} ${ARGN})

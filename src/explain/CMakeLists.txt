@@ -1,1 +1,1 @@
-telltale_layer(explain PUBLIC telltale_learn)
+telltale_layer(explain PUBLIC telltale_learn PRIVATE Eigen3::Eigen)

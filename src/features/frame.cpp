@@ -26,8 +26,7 @@ void lay_out_rows(const Recording& recording, const Grid& grid, Frame& frame) {
   for (size_t row = 1; row <= rows; ++row) {
     bool ends_step = row == rows || grid.kind != Grid::Kind::kWhole;
     if (row < rows && grid.kind == Grid::Kind::kTime && !end_s.empty()) {
-      const double between_s = (end_s[row - 1] + end_s[row]) / 2;
-      ends_step = between_s - step_start_s > grid.step_s;
+      ends_step = grid.ends_step(step_start_s, end_s[row - 1], end_s[row]);
       if (ends_step) step_start_s = end_s[row - 1];
     }
     if (ends_step) frame.row_edges.push_back(row);

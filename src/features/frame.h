@@ -20,6 +20,12 @@ struct Grid {
   };
   Kind kind = Kind::kWhole;
   double step_s = 0;
+
+  /// By time: whether a step that began at `start_s` ends with the row that ends at `end_s`, as
+  /// the next row would take it further from its length.
+  bool ends_step(double start_s, double end_s, double next_end_s) const {
+    return (end_s + next_end_s) / 2 - start_s > step_s;
+  }
 };
 
 /// Far above any real run at a sensible step; stops one stray time from filling the memory.
@@ -63,6 +69,8 @@ class Framer {
 
   /// An input that the recording lacks is missing throughout.
   Frame frame(const Recording& recording);
+  /// The channels of the latest recording that add up to an input.
+  std::span<const size_t> sources(size_t input) const { return sources_[input]; }
 
  private:
   void bind(const Recording& recording);

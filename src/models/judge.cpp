@@ -12,20 +12,6 @@
 namespace telltale {
 namespace {
 
-std::optional<Blindness> too_few_windows(const Model& model, const Judgement& judgement) {
-  const auto seen =
-      judgement.windows.size() - std::ranges::count_if(judgement.log_odds, is_missing);
-  // A process with few sample groups was watched throughout, and simply did little.
-  const bool takes_one =
-      model.plan.windowing.whole_run() || model.plan.grid.kind == Grid::Kind::kSampleGroups;
-  const double needed = takes_one ? 1 : model.test.fewest_windows();
-  if (static_cast<double>(seen) >= needed) return std::nullopt;
-  return Blindness{fmt::format("too short to judge: the run has {} usable windows, and an alarm "
-                               "takes {}",
-                               seen, needed),
-                   "record for longer"};
-}
-
 void become_unknown(Judgement& judgement, Blindness blindness) {
   judgement.verdict = Verdict::kUnknown;
   judgement.score = kMissing;
@@ -43,6 +29,18 @@ std::string_view verdict_name(Verdict verdict) {
 Verdict verdict_of(double log_odds) {
   if (is_missing(log_odds)) return Verdict::kUnknown;
   return log_odds >= 0 ? Verdict::kMalicious : Verdict::kBenign;
+}
+
+std::optional<Blindness> too_few_windows(const Model& model, size_t seen) {
+  // A process with few sample groups was watched throughout, and simply did little.
+  const bool takes_one =
+      model.plan.windowing.whole_run() || model.plan.grid.kind == Grid::Kind::kSampleGroups;
+  const double needed = takes_one ? 1 : model.test.fewest_windows();
+  if (static_cast<double>(seen) >= needed) return std::nullopt;
+  return Blindness{fmt::format("too short to judge: the run has {} usable windows, and an alarm "
+                               "takes {}",
+                               seen, needed),
+                   "record for longer"};
 }
 
 const Recording& part_read(const Model& model, const Recording& recording) {
@@ -113,7 +111,8 @@ Judgement Judge::judge(const Recording& recording) {
     decide(judgement);
     if (judgement.verdict == Verdict::kMalicious) return judgement;
     blindness = model_.needs.gaps(model_.plan, recording, judgement.frame);
-    if (!blindness) blindness = too_few_windows(model_, judgement);
+    const size_t blind = std::ranges::count_if(judgement.log_odds, is_missing);
+    if (!blindness) blindness = too_few_windows(model_, judgement.windows.size() - blind);
   }
   if (blindness) {
     become_unknown(judgement, std::move(*blindness));
@@ -122,9 +121,11 @@ Judgement Judge::judge(const Recording& recording) {
   return judgement;
 }
 
-Judgement Judge::score_window(const Recording& rows) {
+Judgement Judge::score_window(const Recording& rows) { return score_window(framer_.frame(rows)); }
+
+Judgement Judge::score_window(Frame steps) {
   Judgement judgement;
-  judgement.frame = framer_.frame(rows);
+  judgement.frame = std::move(steps);
   judgement.windows = {{0, judgement.frame.steps}};
   score_windows(judgement);
   return judgement;

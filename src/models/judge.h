@@ -48,6 +48,9 @@ struct Review {
   Judgement judgement;
 };
 
+/// Why a run with only so many usable windows cannot be called benign, if it cannot.
+std::optional<Blindness> too_few_windows(const Model& model, size_t seen);
+
 /// What a model reads of a recording: its paired trace, if the model is one of traces.
 const Recording& part_read(const Model& model, const Recording& recording);
 
@@ -68,6 +71,7 @@ class Judge {
   /// Only the features and log-odds of the recording as a single window, for a caller that
   /// follows a stream and keeps the latest window's rows.
   Judgement score_window(const Recording& rows);
+  Judgement score_window(Frame steps);
 
  private:
   Judgement judge(const Recording& recording);

@@ -36,10 +36,9 @@ double share_outside_gaps(const Recording& recording) {
 }
 
 double time_coverage_of(const Recording& recording, const Frame& frame) {
-  constexpr double kRowsInHole = 10;
   if (frame.of_cycles) return share_outside_gaps(recording);
   if (recording.end_s().empty() || recording.columns().rows_are_sample_groups) return 1;
-  const double longest_s = kRowsInHole * typical_row_s(recording);
+  const double longest_s = Spacing::kRowsInHole * typical_row_s(recording);
   double holes_s = 0;
   double previous_s = recording.start_s();
   for (const double end_s : recording.end_s()) {
@@ -89,7 +88,8 @@ bool needs_times(const FeaturePlan& plan) {
          });
 }
 
-std::optional<Blindness> lack_of_time(const FeaturePlan& plan, const Recording& recording) {
+std::optional<Blindness> lack_of_time(const FeaturePlan& plan, const Recording& recording,
+                                      const Spacing* spacing) {
   if (plan.grid.kind == Grid::Kind::kSampleGroups && !recording.columns().rows_are_sample_groups) {
     return Blindness{"the model needs the timer samples of a process",
                      "record with: telltale record"};
@@ -102,10 +102,12 @@ std::optional<Blindness> lack_of_time(const FeaturePlan& plan, const Recording& 
   if (needs_times(plan) && is_missing(recording.duration_s())) {
     return Blindness{"the recording has no times, and the model needs them", hint};
   }
-  if (step_s > 0 && typical_row_s(recording) > kStepSlack * step_s) {
+  if (step_s <= 0) return std::nullopt;
+  const double row_s = spacing ? spacing->typical_row_s : typical_row_s(recording);
+  if (row_s > kStepSlack * step_s) {
     return Blindness{fmt::format("the recording has a sample every {:.3g} s, and the model needs "
                                  "one every {:.3g} s",
-                                 typical_row_s(recording), step_s),
+                                 row_s, step_s),
                      hint};
   }
   return std::nullopt;
@@ -137,7 +139,7 @@ void Needs::lower_to(const Needs& other) {
 }
 
 std::optional<Blindness> Needs::lacks(const FeaturePlan& plan, const Recording& recording,
-                                      const Frame& frame) const {
+                                      const Frame& frame, const Spacing* spacing) const {
   const Needs has = of(recording, frame);
   const bool too_few = has.fewest_inputs < std::max<size_t>(fewest_inputs, 1);
   for (const bool with_optional : {false, too_few}) {
@@ -152,7 +154,7 @@ std::optional<Blindness> Needs::lacks(const FeaturePlan& plan, const Recording& 
     return Blindness{"the samples have no periods, so the events cannot be counted",
                      "print them with perf script -F +period"};
   }
-  if (auto lack = lack_of_time(plan, recording)) return lack;
+  if (auto lack = lack_of_time(plan, recording, spacing)) return lack;
   if (!plan.windowing.whole_run()) return std::nullopt;
 
   if (active && !has.active) {
@@ -174,11 +176,12 @@ std::optional<Blindness> Needs::lacks(const FeaturePlan& plan, const Recording& 
 }
 
 std::optional<Blindness> Needs::gaps(const FeaturePlan& plan, const Recording& recording,
-                                     const Frame& frame) const {
+                                     const Frame& frame, const Spacing* spacing) const {
   if (const std::string& cut = recording.columns().cut_short; !cut.empty()) {
     return Blindness::of_cut(cut);
   }
-  if (const double has = time_coverage_of(recording, frame); has < kCoverageSlack * time_coverage) {
+  if (const double has = spacing ? spacing->time_coverage : time_coverage_of(recording, frame);
+      has < kCoverageSlack * time_coverage) {
     return Blindness{fmt::format("the samples cover only {:.0f}% of the run's time", 100 * has),
                      frame.of_cycles ? "trace less at once, so that the buffer does not overflow"
                                      : "give each unbroken stretch its own run name"};

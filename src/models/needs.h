@@ -20,6 +20,15 @@ struct Blindness {
   }
 };
 
+/// How a run's rows lie in time.
+struct Spacing {
+  /// A row that lasts more than this many typical ones is a hole.
+  static constexpr double kRowsInHole = 10;
+
+  double typical_row_s = kMissing;
+  double time_coverage = 1;  ///< The share of the run that is not holes.
+};
+
 /// The poorest recording that a model has learned from. It copes with those gaps and no others.
 struct Needs {
   /// For each input, the least share of a run that had it; 0 if some run lacked it.
@@ -34,12 +43,13 @@ struct Needs {
   static Needs of(const Recording& recording, const Frame& frame);
   void lower_to(const Needs& other);
 
-  /// What makes every score of this recording meaningless.
+  /// What makes every score of this recording meaningless. A stream keeps no rows, and so gives
+  /// their `spacing` beside a recording that sums them up.
   std::optional<Blindness> lacks(const FeaturePlan& plan, const Recording& recording,
-                                 const Frame& frame) const;
+                                 const Frame& frame, const Spacing* spacing = nullptr) const;
   /// What could hide an attack, though one that is seen all the same still counts.
   std::optional<Blindness> gaps(const FeaturePlan& plan, const Recording& recording,
-                                const Frame& frame) const;
+                                const Frame& frame, const Spacing* spacing = nullptr) const;
   /// Whether every input that is always there has a value within the window.
   bool sees(const Frame& frame, Window window) const;
 };

@@ -1,6 +1,6 @@
 #include "explain/perturb/surrogate.h"
 
-#include <eigen3/Eigen/Cholesky>
+#include <Eigen/Cholesky>
 #include <numeric>
 
 #include "learn/departures/isolation_forest.h"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <eigen3/Eigen/Cholesky>
+#include <Eigen/Cholesky>
 
 #include "base/error.h"
 #include "learn/standardiser.h"

@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/flags/flags.h"
+#include "cli/manual/commands.h"
 
 namespace telltale {
 namespace {
@@ -76,22 +77,35 @@ constexpr std::array kCommands{
             "  perf stat -I 100 -x, sleep 1 2>&1 | telltale inspect --json -"},
     Command{"doctor", "Say what this host can measure, and how to fix the rest",
             [](CLI::App&, Arguments&) {}, run_doctor, "  telltale doctor"},
+    Command{"manual", "Print a manual page, or write them all", manual_flags, run_manual,
+            "  telltale manual scan | man -l -\n"
+            "  telltale manual -o ~/.local/share/man/man1"},
+    Command{"completion", "Print the script by which a shell completes commands and flags",
+            completion_flags, run_completion,
+            "  source <(telltale completion bash)\n"
+            "  telltale completion fish > ~/.config/fish/completions/telltale.fish"},
 };
 
-int parse_and_run(std::vector<std::string> words) {
-  CLI::App app("Telltale detects malware and side-channel attacks from a processor's own signals.",
-               "telltale");
+void add_commands(CLI::App& app, Arguments& arguments) {
+  app.name("telltale");
+  app.description(
+      "Telltale detects malware and side-channel attacks from a processor's own signals.");
   app.set_version_flag("--version", "telltale " TELLTALE_VERSION);
   app.footer("Run 'telltale COMMAND --help' for a command's flags and examples.");
   app.require_subcommand(0, 1);
-  Arguments arguments;
-  arguments.reading.progress = arguments.training.progress = show_progress;
   for (const Command& entry : kCommands) {
     CLI::App& command = *app.add_subcommand(entry.name, entry.summary);
     command.group("Commands")->footer(fmt::format("Examples:\n{}", entry.examples));
     command.add_flag("--json", arguments.json, "Print JSON instead of text");
     entry.add_flags(command, arguments);
   }
+}
+
+int parse_and_run(std::vector<std::string> words) {
+  CLI::App app;
+  Arguments arguments;
+  arguments.reading.progress = arguments.training.progress = show_progress;
+  add_commands(app, arguments);
 
   if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
     arguments.command.assign(dashes + 1, words.end());
@@ -119,6 +133,13 @@ int parse_and_run(std::vector<std::string> words) {
 }
 
 }  // namespace
+
+manual::Page outline_command_line() {
+  CLI::App app;
+  Arguments unused;
+  add_commands(app, unused);
+  return outline_of(app);
+}
 
 int run_command_line(std::vector<std::string> words) {
   try {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "cli/commands.h"
+#include "cli/manual/outline.h"
 
 // Each command's flags, bound to the `Arguments` that it will run with.
 namespace telltale {
@@ -61,5 +62,9 @@ void scan_flags(CLI::App& command, Arguments& to);
 void explain_flags(CLI::App& command, Arguments& to);
 void watch_flags(CLI::App& command, Arguments& to);
 void record_flags(CLI::App& command, Arguments& to);
+
+void manual_flags(CLI::App& command, Arguments& to);
+void completion_flags(CLI::App& command, Arguments& to);
+manual::Page outline_of(CLI::App& command);
 
 }  // namespace telltale

@@ -135,6 +135,10 @@ std::string_view stand_in_word(const Graph& graph, size_t feature, double natura
   return view == View::kStep && natural > kLongestNearStep + 0.5 ? "far" : "";
 }
 
+bool is_on_log_scale(const Graph& graph, size_t feature) {
+  return scale_of(graph, graph.outputs()[feature]) != Scale::kPlain;
+}
+
 double natural_value(const Graph& graph, size_t feature, double value) {
   const Scale scale = scale_of(graph, graph.outputs()[feature]);
   if (scale == Scale::kPlain) return value;

@@ -27,4 +27,7 @@ std::string_view stand_in_word(const Graph& graph, size_t feature, double natura
 /// A feature's value in the units that its name gives. Models work on logarithms; people do not.
 double natural_value(const Graph& graph, size_t feature, double value);
 
+/// Whether a model sees the logarithm of what a feature's name says.
+bool is_on_log_scale(const Graph& graph, size_t feature);
+
 }  // namespace telltale

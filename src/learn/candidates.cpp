@@ -42,13 +42,10 @@ bool has_shape(const Survey& found, size_t steps) {
 
 Candidate windowed(const Survey& found, size_t steps, bool overlap, Traits needed) {
   const bool shape = has_shape(found, steps);
-  const std::string length =
-      found.timed ? fmt::format("{:g} s", steps * found.step_s)
-                  : fmt::format("{} {}", steps, found.sample_groups ? "sample groups" : "rows");
-  return {fmt::format("{} over windows of {}", shape ? "shapes" : "levels", length),
-          {stepped_grid(found),
-           {steps, overlap ? std::max<size_t>(1, steps / 4) : steps},
-           shape ? shape_recipe(found, needed, false) : levels_recipe(found, needed)}};
+  FeaturePlan plan{stepped_grid(found),
+                   {steps, overlap ? std::max<size_t>(1, steps / 4) : steps},
+                   shape ? shape_recipe(found, needed, false) : levels_recipe(found, needed)};
+  return {(shape ? "shapes " : "levels ") + extent_of(plan), std::move(plan)};
 }
 
 /// Empty if there is none.
@@ -97,6 +94,17 @@ std::vector<Candidate> sequence_candidates(const Survey& found, bool whole,
 }
 
 }  // namespace
+
+std::string extent_of(const FeaturePlan& plan) {
+  const size_t steps = plan.windowing.steps;
+  if (plan.windowing.whole_run()) return "over the whole run";
+  if (plan.windowing.sequences) return fmt::format("in sequences of {} steps", steps);
+  if (plan.grid.kind == Grid::Kind::kTime)
+    return fmt::format("over windows of {:g} s", steps * plan.grid.step_s);
+  return fmt::format("over windows of {} {}{}", steps,
+                     plan.grid.kind == Grid::Kind::kSampleGroups ? "sample group" : "row",
+                     steps == 1 ? "" : "s");
+}
 
 Survey survey_events(const Dataset& dataset, const std::vector<std::string>& events) {
   Survey found = survey(dataset);

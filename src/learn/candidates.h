@@ -15,6 +15,9 @@ struct Candidate {
   FeaturePlan plan;
 };
 
+/// What one feature vector covers, to end a description: "over windows of 0.4 s".
+std::string extent_of(const FeaturePlan& plan);
+
 /// The windows and feature sets worth trying on this data, the more widely useful first: a
 /// windowed model judges runs of any length, and says when.
 std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions& options,

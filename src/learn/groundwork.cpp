@@ -37,14 +37,12 @@ void extract(Finalist& finalist, const Dataset& dataset, const TrainOptions& opt
 /// The first finalist's windows, with only each event's total; none if that leaves nothing.
 std::optional<Finalist> with_totals(const Groundwork& ground, const TrainOptions& options,
                                     Traits needed, bool as_logs) {
-  const auto& [description, plan] = ground.finalists[0].candidate;
+  const FeaturePlan& plan = ground.finalists[0].candidate.plan;
   const Dataset& dataset = ground.folds.dataset;
   Graph graph = totals_recipe(survey_events(dataset, options.events), needed, as_logs);
   if (graph.outputs().empty()) return std::nullopt;
-  const size_t over = description.find(" over ");
   Finalist plain{
-      {(as_logs ? "logarithms" : "bare counts") +
-           (over == std::string::npos ? " in " + description : description.substr(over)),
+      {(as_logs ? "logarithms " : "bare counts ") + extent_of(plan),
        {plan.windowing.whole_run() ? Grid() : plan.grid, plan.windowing, std::move(graph)}}};
   extract(plain, dataset, options);
   return plain;

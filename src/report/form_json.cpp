@@ -1,7 +1,6 @@
 #include "report/form_json.h"
 
 #include "features/wording.h"
-#include "report/log_scale.h"
 
 namespace telltale {
 namespace {

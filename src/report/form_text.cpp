@@ -8,7 +8,6 @@
 #include <numeric>
 
 #include "features/wording.h"
-#include "report/log_scale.h"
 #include "report/text_table.h"
 
 namespace telltale {

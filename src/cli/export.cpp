@@ -8,11 +8,9 @@
 #include "cli/console.h"
 #include "cli/inputs.h"
 #include "cli/outputs.h"
+#include "export/agreement.h"
 #include "export/targets.h"
 #include "export/verilog/cost.h"
-#include "integer/lower.h"
-#include "integer/samples.h"
-#include "models/judge.h"
 
 namespace telltale {
 namespace {
@@ -23,33 +21,6 @@ void check_flags(const Arguments& arguments, const exporting::Target& target) {
       (arguments.cost || options.front_end > 0 || options.style != exporting::Options().style))
     throw Error("--cost, --front-end and --style are for --to verilog");
   if (arguments.cost) exporting::require_cost_tools();
-}
-
-/// Throws if the model is blind on all the runs, since they would then test nothing.
-void compare_verdicts(const Model& model, const std::vector<Recording>& runs, bool in_integers,
-                      ExportSummary& summary) {
-  constexpr double kMostWork = 2e9;  // Of the integer program: some seconds.
-  const Model lowered = in_integers ? integer::in_integers(model) : model;
-  const double most_windows = in_integers ? kMostWork / integer::lower(model).work() : 1;
-  Judge exact(model);
-  Judge rounded(lowered);
-  std::optional<Blindness> blindness;
-  size_t windows = 0;
-  for (const Recording& run : runs) {
-    if (static_cast<double>(windows) >= most_windows) break;
-    const Judgement expected = exact(run);
-    if (expected.verdict == Verdict::kUnknown) {
-      blindness = expected.blindness;
-      continue;
-    }
-    windows += expected.log_odds.size();
-    if (!in_integers) continue;
-    const std::vector<double> found = rounded(run).log_odds;
-    summary.windows += found.size();
-    for (size_t i = 0; i < found.size(); ++i)
-      summary.agreeing_windows += verdict_of(found[i]) == verdict_of(expected.log_odds[i]);
-  }
-  if (windows == 0 && blindness) throw Error(blindness->reason, blindness->hint);
 }
 
 /// No file takes its name until all are written, so a full disk leaves the older export whole.
@@ -81,8 +52,9 @@ int run_export(const Arguments& arguments) {
 
   ExportSummary summary{.target = std::string(target.name),
                         .precision = target.is_integer ? model.words.precision : 0};
-  compare_verdicts(model, runs, target.is_integer, summary);
   const exporting::Job job = exporting::make_job(model, arguments.exporting, runs);
+  if (target.is_integer) summary.agreement = exporting::agreement_on(job, runs);
+  exporting::require_usable(model, runs);
   const exporting::Bundle bundle = target.write(job);
   summary.files = write_files(bundle, arguments);
   summary.vectors = bundle.vectors;

@@ -2,9 +2,15 @@
 
 #include "base/error.h"
 #include "export/names.h"
+#include "integer/lower.h"
 #include "models/judge.h"
 
 namespace telltale::exporting {
+
+const integer::Program& Job::program(integer::Style style) const {
+  if (!programs_.contains(style)) programs_.emplace(style, integer::lower(model, style));
+  return programs_.at(style);
+}
 
 Job make_job(const Model& model, Options options, const std::vector<Recording>& runs) {
   if (!is_identifier(options.name)) {

@@ -9,7 +9,6 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "integer/lower.h"
 #include "integer/samples.h"
 
 namespace telltale::exporting {
@@ -23,8 +22,7 @@ constexpr double kMostSearchWork = 3e8;
 
 class Maker {
  public:
-  explicit Maker(const Job& job)
-      : job_(job), program_(integer::lower(job.model)), machine_(program_) {}
+  explicit Maker(const Job& job) : job_(job), program_(job.program()), machine_(program_) {}
 
   void add_real(size_t most) {
     for (const Frame& frame : job_.real) {
@@ -123,7 +121,7 @@ class Maker {
   }
 
   const Job& job_;
-  integer::Program program_;
+  const integer::Program& program_;
   integer::Machine machine_;
   Random random_{0};
 };

@@ -14,10 +14,10 @@ std::string export_json(const ExportSummary& summary) {
   object["real_vectors"] = summary.real_vectors;
   object["verified"] = !summary.verification.empty();
   put(object, "verification", summary.verification);
-  if (summary.windows > 0) {
-    object["windows"] = summary.windows;
-    object["agreement"] =
-        static_cast<double>(summary.agreeing_windows) / static_cast<double>(summary.windows);
+  if (summary.agreement.windows > 0) {
+    object["windows"] = summary.agreement.windows;
+    object["agreement"] = static_cast<double>(summary.agreement.agreeing) /
+                          static_cast<double>(summary.agreement.windows);
   }
   if (summary.cost) object.update(hardware_json(*summary.cost));
   return json_line(object);
@@ -29,9 +29,9 @@ std::string export_text(const ExportSummary& summary) {
   text += '\n';
   if (summary.precision > 0)
     text += fmt::format("Its numbers keep {} significant bits.\n", summary.precision);
-  if (summary.windows > 0) {
+  if (summary.agreement.windows > 0) {
     text += fmt::format("In integers, {} of {} real windows get the model's own verdict.\n",
-                        summary.agreeing_windows, summary.windows);
+                        summary.agreement.agreeing, summary.agreement.windows);
   }
   const std::string inputs =
       fmt::format("{} inputs, {} of them real", summary.vectors,

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "evaluate/hardware_cost.h"
+#include "export/agreement.h"
 
 namespace telltale {
 
@@ -16,9 +17,7 @@ struct ExportSummary {
   size_t vectors = 0;
   size_t real_vectors = 0;
   std::string verification;  ///< Empty unless it was verified.
-  /// Real windows, and those of them on which integers give the model's own verdict.
-  size_t windows = 0;
-  size_t agreeing_windows = 0;
+  exporting::Agreement agreement;
   std::optional<HardwareCost> cost;
 };
 

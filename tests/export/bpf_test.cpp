@@ -88,7 +88,7 @@ TEST_F(Bpf, VerificationNoticesAnotherModel) {
   const Job job{model, {.vectors = 100}};
   Bundle bundle = write_bpf(job);
   model.calibration.intercept += 0.01;
-  bundle.files[1] = write_bpf(job).files[1];
+  bundle.files[1] = write_bpf(Job(model, job.options)).files[1];
   EXPECT_THAT([&] { verify_bpf(job, bundle); }, ThrowsMessage<Error>(HasSubstr("differs")));
 }
 

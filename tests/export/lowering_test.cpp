@@ -52,7 +52,8 @@ TEST_P(EveryKindInIntegers, ScoresAsTheModelDoesAndAlikeInBothStyles) {
       encode_model(
           train(runs(1), {.kind = GetParam(), .purpose = "export", .window_steps = 2}).model),
       "m");
-  exporting::Job job{model, {.vectors = 500}, frames_of(model, runs(2))};
+  exporting::Job job(model, {.vectors = 500});
+  job.real = frames_of(model, runs(2));
   expect_the_models_scores(model, job.real);
 
   model.words.precision = WordWidths::kMostPrecision;  // Where the numbers are widest.

@@ -128,7 +128,7 @@ TEST(Onnx, VerifiesOrNamesTheMissingRuntime) {
 TEST(Onnx, RefusesTraces) {
   Model model = train(training_runs(), {.kind = "oner", .window_steps = 1}).model;
   model.plan.graph.input({"pc", View::kRecurrence});
-  EXPECT_THAT([&] { write_onnx({model}); }, ThrowsMessage<Error>(HasSubstr("judges traces")));
+  EXPECT_THAT([&] { write_onnx(Job(model)); }, ThrowsMessage<Error>(HasSubstr("judges traces")));
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "export/c/body.h"
+#include "export/c/syntax.h"
 #include "export/template.h"
 
 namespace telltale::exporting::bpf {
@@ -49,10 +49,6 @@ class Writer {
   }
 
  private:
-  static std::string line(size_t depth, const std::string& text) {
-    return std::string(2 * depth, ' ') + text + '\n';
-  }
-
   /// Padded to a power of two, so that no masked index is out of bounds.
   void declare(const Array& array) {
     const std::string declarator = fmt::format("{}[{}]", array.name, std::bit_ceil(array.size));
@@ -151,8 +147,8 @@ class Writer {
     for (size_t first = 0; first < statements.size(); first += piece) {
       std::string lines;
       for (size_t at = first; at < std::min(first + piece, statements.size()); ++at)
-        lines += line(is_split ? 1 : depth, text_of(statements[at]));
-      text += is_split ? line(depth, part(lines)) : lines;
+        lines += c_line(is_split ? 1 : depth, text_of(statements[at]));
+      text += is_split ? c_line(depth, part(lines)) : lines;
     }
     for (const Block& inner : block.blocks) text += whole(inner, depth);
     return text;
@@ -161,21 +157,21 @@ class Writer {
   std::string whole(const Block& block, size_t depth) {
     const bool is_heavy =
         (block.counter || block.condition) && program_.work(block) > kMostInlineWork;
-    std::string text = line(depth, "{");
+    std::string text = c_line(depth, "{");
     if (block.condition) {
-      text =
-          line(depth, fmt::format("if (state->{}[0]) {{", program_.arrays[*block.condition].name));
+      text = c_line(depth,
+                    fmt::format("if (state->{}[0]) {{", program_.arrays[*block.condition].name));
     } else if (block.counter) {
       const std::string& counter = program_.arrays[*block.counter].name;
-      text = line(depth, "#pragma nounroll") +
-             line(depth, fmt::format("for (int64_t {0} = 0; {0} < {1}; {0} = KEEP({0} + 1)) {{",
-                                     counter, program_.repeats(block)));
-      if (is_heavy) text += line(depth + 1, fmt::format("state->{0}[0] = {0};", counter));
+      text = c_line(depth, "#pragma nounroll") +
+             c_line(depth, fmt::format("for (int64_t {0} = 0; {0} < {1}; {0} = KEEP({0} + 1)) {{",
+                                       counter, program_.repeats(block)));
+      if (is_heavy) text += c_line(depth + 1, fmt::format("state->{0}[0] = {0};", counter));
       if (!is_heavy) local_counters_.insert(*block.counter);
     }
-    text += is_heavy ? line(depth + 1, part(body(block, 1))) : body(block, depth + 1);
+    text += is_heavy ? c_line(depth + 1, part(body(block, 1))) : body(block, depth + 1);
     if (block.counter) local_counters_.erase(*block.counter);
-    return text + line(depth, "}");
+    return text + c_line(depth, "}");
   }
 
   const Program& program_;

@@ -6,10 +6,9 @@
 #include "export/bpf/collection.h"
 #include "export/bpf/dialect.h"
 #include "export/bpf/layout.h"
-#include "export/c/body.h"
+#include "export/c/syntax.h"
 #include "export/names.h"
 #include "export/template.h"
-#include "integer/lower.h"
 
 namespace telltale::exporting::bpf {
 namespace {
@@ -91,8 +90,8 @@ FUNCTION judge(void) {
 SECTION("raw_tp") int on_test(void *context) { return judge(); }
 @{collection})";
 
-integer::Program fastest_program(const Model& model) {
-  integer::Program small = integer::lower(model, integer::Style::kSmall);
+const integer::Program& fastest_program(const Job& job) {
+  const integer::Program& small = job.program(integer::Style::kSmall);
   if (small.work() > kMostWork) {
     throw Error(fmt::format("this model is too slow for the kernel: a verdict takes {:.0f} "
                             "operations in an interrupt, and the limit is {:.0f}",
@@ -100,7 +99,7 @@ integer::Program fastest_program(const Model& model) {
                 "train it with --for export, and fewer --counters or a shorter --window");
   }
   if (small.terms.size() > kMostUnrolledTerms) return small;
-  integer::Program unrolled = integer::lower(model, integer::Style::kParallel);
+  const integer::Program& unrolled = job.program(integer::Style::kParallel);
   const bool is_faster = unrolled.terms.size() <= kMostUnrolledTerms &&
                          unrolled.work() < kCostOfLooping * small.work();
   return is_faster ? unrolled : small;
@@ -115,8 +114,9 @@ uint64_t hash_of(std::string_view text) {
 
 }  // namespace
 
-Source source_of(const Model& model) {
-  const integer::Program program = fastest_program(model);
+Source source_of(const Job& job) {
+  const Model& model = job.model;
+  const integer::Program& program = fastest_program(job);
   std::string inputs;
   std::vector<int64_t> least;
   std::vector<int64_t> most;

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "models/model.h"
+#include "export/job.h"
 
 namespace telltale::exporting::bpf {
 
@@ -14,6 +14,7 @@ struct Source {
 
 /// C for the kernel, which needs no header of the kernel's or libbpf's. Throws if the model has no
 /// form in integers, or is too slow for an interrupt.
-Source source_of(const Model& model);
+Source source_of(const Job& job);
+inline Source source_of(const Model& model) { return source_of(Job(model)); }
 
 }  // namespace telltale::exporting::bpf

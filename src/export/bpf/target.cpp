@@ -37,7 +37,7 @@ std::vector<Vector> read_vectors(const File& file, size_t inputs) {
 }  // namespace
 
 Bundle write_bpf(const Job& job) {
-  Bundle bundle{{{job.file(".bpf.c"), bpf::source_of(job.model).text}}};
+  Bundle bundle{{{job.file(".bpf.c"), bpf::source_of(job).text}}};
   const Workshop workshop(bundle.files);
   // libbpf learns the maps from the debugging information, which should name no folder.
   workshop.run({"clang", "clang"},

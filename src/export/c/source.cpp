@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "export/c/body.h"
+#include "export/c/syntax.h"
 #include "export/names.h"
 #include "export/template.h"
-#include "integer/lower.h"
 
 namespace telltale::exporting {
 namespace {
@@ -93,7 +93,7 @@ Blanks c_blanks(const Job& job) {
 }
 
 std::vector<File> c_source(const Job& job) {
-  const integer::Program program = integer::lower(job.model);
+  const integer::Program& program = job.program();
   CBody body = c_body(program);
   Blanks blanks = c_blanks(job);
   blanks.insert({{"tables", std::move(body.tables)},

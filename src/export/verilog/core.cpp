@@ -2,7 +2,6 @@
 
 #include "export/names.h"
 #include "export/verilog/datapath.h"
-#include "integer/lower.h"
 #include "integer/samples.h"
 
 namespace telltale::exporting {
@@ -46,7 +45,7 @@ module @{name} (
 class Core {
  public:
   Core(const Job& job, std::vector<Net> inputs)
-      : job_(job), program_(lower(job.model, job.options.style)), inputs_(std::move(inputs)) {}
+      : job_(job), program_(job.program(job.options.style)), inputs_(std::move(inputs)) {}
 
   std::string body() {
     const std::vector<bool> used = program_.arrays_in_use();
@@ -178,7 +177,7 @@ class Core {
   }
 
   const Job& job_;
-  Program program_;
+  const Program& program_;
   std::vector<Net> inputs_;
   Module module_;
   size_t blocks_ = 0;

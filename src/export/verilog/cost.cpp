@@ -11,7 +11,6 @@
 #include "export/verilog/target.h"
 #include "export/verilog/testbench.h"
 #include "formats/read.h"
-#include "integer/lower.h"
 #include "recording/trace.h"
 
 namespace telltale::exporting {
@@ -39,7 +38,7 @@ double toggles_in(const Recording& dump) {
 
 /// Usual samples, as one run, so that windows are full.
 std::vector<Vector> usual_run(const Job& job) {
-  const integer::Program program = integer::lower(job.model);
+  const integer::Program& program = job.program();
   const Windowing& windowing = job.model.plan.windowing;
   const auto windows =
       std::clamp<size_t>(std::llround(kMostWork / program.work()), 1, kMostWindows);

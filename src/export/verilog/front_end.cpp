@@ -7,7 +7,6 @@
 #include "base/random.h"
 #include "export/names.h"
 #include "export/verilog/core.h"
-#include "integer/lower.h"
 
 namespace telltale::exporting {
 namespace {
@@ -94,7 +93,7 @@ File front_end(const Job& job) {
 }
 
 std::vector<Vector> commit_vectors(const Job& job) {
-  const integer::Program program = integer::lower(job.model);
+  const integer::Program& program = job.program();
   integer::Machine machine(program);
   const size_t period = job.options.front_end;
   const size_t count = job.options.vectors;

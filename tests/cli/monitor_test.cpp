@@ -138,6 +138,37 @@ TEST_F(Monitors, FollowPhasesInCounts) {
   EXPECT_EQ(sh("cut -d, -f1,2 benign.csv >less.csv; telltale scan -m m less.csv").code, 3);
 }
 
+TEST_F(Monitors, TellLostSamplesOfACurrentFromAForeignLevel) {
+  Random random(1);
+  const auto write = [&](const std::string& name, std::string_view levels) {
+    std::string text;
+    for (const char level : levels) {
+      for (int i = 0; i < 1000; ++i)
+        text += fmt::format("{:.4f}\n", (level - '0') * (1 + 0.01 * random.uniform()));
+    }
+    scratch.write(name, text);
+  };
+  write("train.txt", "121212121212");
+  write("benign.txt", "121212");
+  write("lost.txt", "1210212");
+  write("foreign.txt", "1215212");
+  ASSERT_EQ(sh("telltale train train.txt -o m --sample-rate 1k").code, 0);
+  const auto findings =
+      sh("telltale scan -m m --sample-rate 1k --json benign.txt lost.txt foreign.txt").lines();
+  ASSERT_EQ(findings.size(), 3);
+  EXPECT_EQ(findings[0]["verdict"], "benign");
+  EXPECT_EQ(findings[1]["verdict"], "unknown");
+  EXPECT_EQ(findings[2]["verdict"], "malicious");
+}
+
+TEST_F(Monitors, SayWhenThePapersFramesAreLongerThanTheStates) {
+  const Outcome outcome =
+      sh("telltale simulate -o sim --programs savat --runs 2 --tests 0 --sample-rate 300k >&2 &&"
+         "telltale train sim -o m --paper-spectrum");
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("a frame spans 0.139 s: too long"));
+}
+
 TEST_F(Monitors, FollowARealSupplyCurrent) {
   SKIP_WITHOUT_SHARED();
   const Outcome outcome = sh(R"(

@@ -4,6 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "base/random.h"
+#include "models/monitor/follower.h"
 
 namespace telltale {
 namespace {
@@ -88,6 +89,26 @@ TEST(Tracker, AProgramMustStartEndAndStayAsItsGraphSays) {
 
 TEST(Tracker, ASecondCopyDoesNotHideASkippedState) {
   EXPECT_FALSE(alerts_of({slowly("..acd.."), "....." + slowly(".abcd..")}).empty());
+}
+
+TEST(Follower, TellsOfAnAlertThatCameBeforeItsProgramCounted) {
+  const Monitor monitor{{FramePlan::Kind::kLevels}, {{branching()}, {branching()}}, 1, 2.5};
+  size_t told = 0;
+  Follower follower(monitor, {.on_alert = [&](const Alert&) { ++told; }});
+  // The second program skips a state while the first has been tracked for longer.
+  const std::array programs{slowly(".abcdabd................"), slowly("........acdabcdabcdabd..")};
+  for (size_t frame = 0; frame < programs[0].size(); ++frame) {
+    StateScores scores;
+    for (const std::string& program : programs) {
+      std::vector<float>& of_state = scores.of_program.emplace_back(4, -5);
+      if (program[frame] != '.') of_state[program[frame] - 'a'] = 5;
+    }
+    follower.add(frame, frame + 1, scores);
+  }
+  const Followed followed = follower.finish();
+  ASSERT_EQ(followed.alerts.size(), 1);
+  EXPECT_EQ(followed.alerts[0].program, 1);
+  EXPECT_EQ(told, 1);
 }
 
 RC_GTEST_PROP(Tracker, CopiesOnLegalWalksNeverAlert, (uint32_t seed)) {

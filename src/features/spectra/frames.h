@@ -52,6 +52,7 @@ struct SignalFrame {
   double end_s = 0;  ///< Where the next one begins.
   std::vector<float> values;
   bool is_blind = false;         ///< Nothing was measured: the samples are constant or not numbers.
+  bool is_all_zero = false;      ///< Of levels.
   double carrier_hz = kMissing;  ///< Of spectra.
 
   double middle_s() const { return (begin_s + end_s) / 2; }

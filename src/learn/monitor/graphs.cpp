@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "base/statistics.h"
-#include "learn/monitor/visits.h"
+#include "learn/monitor/graphs.h"
 
 namespace telltale {
 namespace {
@@ -25,9 +25,10 @@ std::vector<Passage> passages_of(const Corpus& corpus, size_t program, double fr
       const Visit& visit = take.visits[i];
       const bool goes_on = i + 1 < take.visits.size() &&
                            take.visits[i + 1].begin_s - visit.end_s <= corpus.long_gap_s;
+      const bool touches_start = visit.begin_s < 2 * frame_s;
+      const bool touches_end = visit.end_s > take.duration_s - 3 * frame_s;
       passages.push_back({visit, goes_on ? &take.visits[i + 1] : nullptr,
-                          i == 0 || passages.back().next == nullptr,
-                          visit.begin_s<2 * frame_s, visit.end_s> take.duration_s - 3 * frame_s});
+                          i == 0 || passages.back().next == nullptr, touches_start, touches_end});
     }
   }
   return passages;

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/statistics.h"
 #include "learn/monitor/clusters.h"
+#include "learn/monitor/graphs.h"
 #include "learn/monitor/scorers.h"
 #include "learn/monitor/visits.h"
 #include "models/monitor/state_scorer.h"

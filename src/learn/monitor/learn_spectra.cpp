@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <set>
 
+#include "base/error.h"
 #include "base/statistics.h"
 #include "base/text.h"
 #include "features/spectra/bands.h"
 #include "learn/monitor/fit_network.h"
+#include "learn/monitor/graphs.h"
+#include "learn/monitor/loop_discovery.h"
 #include "learn/monitor/planning.h"
 #include "learn/monitor/scorers.h"
 #include "learn/monitor/visits.h"
@@ -119,6 +122,20 @@ void describe_lines(const Signatures& signatures, const Background& background, 
   monitor.least_carrier = static_cast<float>(carrier / std::max(kLeastFade, faintest / kDrowned));
 }
 
+/// Throws if states showed no lines because the frames that were asked for do not fit into them.
+void blame_long_frames(const Monitor& monitor, double briefest_s, const MonitorOptions& options) {
+  // A real signal may yet be learnt by its levels, with the same --fft.
+  const bool were_asked_for =
+      options.paper_spectrum ||
+      (monitor.plan.is_complex && (options.window || options.step || options.averages));
+  if (!were_asked_for || 2 * monitor.span_s() < briefest_s) return;
+  throw Error(fmt::format("at {:.10g} samples a second, a frame spans {:.3g} s: too long for a "
+                          "state of {:.3g} s",
+                          monitor.plan.sample_rate_hz, monitor.span_s(), briefest_s),
+              options.paper_spectrum ? "leave out --paper-spectrum, which was made for 3.84M"
+                                     : "leave out --fft, --fft-step and --averages");
+}
+
 }  // namespace
 
 std::optional<Monitor> learn_spectra(Corpus& corpus, const std::vector<bool>& to_discover,
@@ -152,7 +169,11 @@ std::optional<Monitor> learn_spectra(Corpus& corpus, const std::vector<bool>& to
   size_t states = 0;
   for (const auto& names : corpus.state_names) states += names.size();
   ignored.insert(silent.begin(), silent.end());
-  if (silent.size() > (needs_all ? 0 : states / 2) || !reread()) return std::nullopt;
+  const double briefest_s = corpus.shortest_visit_s();
+  if (silent.size() > (needs_all ? 0 : states / 2) || !reread()) {
+    blame_long_frames(monitor, briefest_s, options);
+    return std::nullopt;
+  }
   for (const auto& [program, label] : silent) {
     if (to_discover[program] || equal_ignoring_case(label, "idle")) continue;
     corpus.warnings.push_back(fmt::format(

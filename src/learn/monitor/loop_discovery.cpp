@@ -4,6 +4,7 @@
 #include "features/spectra/bands.h"
 #include "learn/monitor/background.h"
 #include "learn/monitor/clusters.h"
+#include "learn/monitor/loop_discovery.h"
 #include "learn/monitor/planning.h"
 
 namespace telltale {

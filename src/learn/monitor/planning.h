@@ -16,7 +16,4 @@ FramePlan with_window(FramePlan plan, size_t window, size_t averages);
 /// enough to see the briefest state many times. The corpus must have its visits.
 FramePlan plan_spectra(Corpus& corpus, FramePlan plan, const MonitorOptions& options);
 
-/// Annotates the takes of programs that `is_wanted` marks, by the lines in their spectra.
-void discover_loops(Corpus& corpus, const FramePlan& plan, const std::vector<bool>& is_wanted);
-
 }  // namespace telltale

@@ -61,10 +61,12 @@ void Follower::collect() {
     for (const Visit& visit : trackers_[i].take_visits()) {
       if (result_.visits[i].size() < kMostVisits) result_.visits[i].push_back(visit);
     }
+    // A program's alerts wait until it counts, as they do for the verdict.
+    if (!counts(i)) continue;
     for (std::vector<Alert>& alerts = trackers_[i].alerts(); alerts_told_[i] < alerts.size();) {
       Alert& alert = alerts[alerts_told_[i]++];
       alert.program = i;
-      if (hooks_.on_alert && counts(i)) hooks_.on_alert(alert);
+      if (hooks_.on_alert) hooks_.on_alert(alert);
     }
   }
 }

@@ -30,6 +30,8 @@ class ProfileScorer : public StateScorer {
         distance = distance < monitor_.reach ? rival - distance : -distance;
       }
     }
+    // Unless training saw such a state, zeros are samples that were lost.
+    scores.is_blind = frame.is_all_zero && !scores.foreign.empty();
   }
 
  private:

@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/flags/flags.h"
+#include "cli/flags/help.h"
 #include "cli/manual/commands.h"
 
 namespace telltale {
@@ -93,6 +94,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   app.set_version_flag("--version", "telltale " TELLTALE_VERSION);
   app.footer("Run 'telltale COMMAND --help' for a command's flags and examples.");
   app.require_subcommand(0, 1);
+  app.formatter(help_formatter());
   for (const Command& entry : kCommands) {
     CLI::App& command = *app.add_subcommand(entry.name, entry.summary);
     command.group("Commands")->footer(fmt::format("Examples:\n{}", entry.examples));
@@ -129,6 +131,8 @@ int parse_and_run(std::vector<std::string> words) {
     throw Error(fmt::format("{} runs no command", chosen->name),
                 "record one first with: telltale record");
   }
+  for (const CLI::Option* flag : app.get_subcommand(chosen->name)->parse_order())
+    arguments.given.insert(flag->get_name());
   return chosen->run(arguments);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ enum ExitCode : int { kExitFine = 0, kExitMalicious = 1, kExitError = 2, kExitUn
 
 /// The command line, parsed. Each command reads the part that it has flags for.
 struct Arguments {
+  std::set<std::string> given;  ///< The long names of the flags that it has.
   std::vector<std::string> files;
   std::string model;
   std::string output;

@@ -1,7 +1,9 @@
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/idle_flags.h"
 #include "cli/inputs.h"
+#include "cli/monitor/commands.h"
 #include "cli/outputs.h"
 #include "export/verilog/cost.h"
 #include "report/comparison.h"
@@ -30,8 +32,10 @@ int run_compare(const Arguments& arguments) {
     throw Error("compare takes one stage at a time",
                 "use --mode counters or --mode trace; eval measures both together");
   }
+  refuse_monitor("compare", arguments);
   check_output(arguments.report, arguments);
   const Dataset dataset = read_dataset(arguments);
+  warn_of_unmatched_channels(arguments, dataset);
   Comparison comparison = compare_as_asked(dataset, arguments);
   const bool for_people = !arguments.json && !arguments.csv;
   if (arguments.audit && (for_people || !arguments.report.empty())) {

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/idle_flags.h"
 #include "cli/inputs.h"
 #include "cli/monitor/commands.h"
 #include "cli/outputs.h"
@@ -19,6 +20,7 @@ Evaluation evaluate(const Arguments& arguments) {
     return evaluation;
   }
   const Dataset dataset = read_dataset(arguments);
+  warn_of_idle_training_flags(arguments, dataset);
   Evaluation evaluation =
       cross_validate(dataset, arguments.split, arguments.training, arguments.in_integers);
   if (arguments.audit) evaluation.doubts = audit(dataset, arguments.split, arguments.training);
@@ -28,6 +30,8 @@ Evaluation evaluate(const Arguments& arguments) {
 }  // namespace
 
 int run_eval(const Arguments& arguments) {
+  if (!arguments.model.empty())
+    warn_if_given(arguments, {"--split", "--folds"}, "with -m, nothing is held out");
   if (wants_monitor(arguments)) return eval_monitor_command(arguments);
   check_output(arguments.report, arguments);
   const Evaluation evaluation = evaluate(arguments);

@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <charconv>
 
 #include "base/error.h"
-#include "cli/commands.h"
+#include "cli/attempts.h"
 #include "cli/console.h"
+#include "cli/idle_flags.h"
 #include "cli/inputs.h"
 #include "cli/monitor/commands.h"
 #include "cli/outputs.h"
@@ -11,7 +13,6 @@
 #include "code/symbols/elf_file.h"
 #include "report/explanation.h"
 #include "report/html/explanation_page.h"
-#include "watch/explain_log.h"
 
 namespace telltale {
 namespace {
@@ -41,7 +42,12 @@ SiteNamer namer_of(const std::vector<std::string>& arguments) {
 }  // namespace
 
 int run_explain(const Arguments& arguments) {
-  if (wants_monitor(arguments)) return scan_monitor_command(arguments, true);
+  warn_of_idle_target_flags(arguments);
+  if (wants_monitor(arguments)) {
+    warn_if_given(arguments, {"--elf", "--seed", "--keep-outliers", "--reasons"},
+                  "a monitor gives alerts and states, and ranks nothing");
+    return scan_monitor_command(arguments, true);
+  }
   require_files_or_target("explain", arguments);
   for (const std::string& path : {arguments.report, arguments.folded, arguments.perfetto})
     check_output(path, arguments);
@@ -50,19 +56,20 @@ int run_explain(const Arguments& arguments) {
                                arguments.drop_outliers, namer_of(arguments.elf_files)};
 
   std::optional<Explanation> most_suspicious;
-  const auto show = [&](Explanation explanation) {
+  const auto show = [&](const Judged& subject) {
+    Explanation explanation = explain_subject(model, subject, options);
     print_result(arguments.json ? explanation_json(explanation) : explanation_text(explanation));
-    const auto suspicion = [](const Explanation& of) { return std::fmax(-1, of.finding.score); };
-    if (!most_suspicious || suspicion(explanation) > suspicion(*most_suspicious))
+    if (!most_suspicious ||
+        is_more_suspicious(explanation.finding.score, most_suspicious->finding.score))
       most_suspicious = std::move(explanation);
   };
   if (has_target(arguments))
-    show(explain_log(model, log_target(model, arguments), target_name(arguments), options));
+    show({.name = target_name(arguments), .log = log_target(model, arguments)});
+  Attempts attempt;
   for (const std::string& path : arguments.files) {
-    const Reading reading = read_input(path, arguments);
-    for (const auto& [name, run, log] : subjects_of(reading, path))
-      show(log ? explain_log(model, log, name, options) : explain_fully(model, *run, options));
+    attempt([&] { std::ranges::for_each(subjects_of(read_input(path, arguments), path), show); });
   }
+  if (!most_suspicious) return attempt.exit_code();
 
   if (!arguments.report.empty()) write_output(arguments.report, explanation_page(*most_suspicious));
   if (!arguments.perfetto.empty())
@@ -72,7 +79,7 @@ int run_explain(const Arguments& arguments) {
       print_warning("no stacks: the recording does not say what code ran in its telling steps");
     write_output(arguments.folded, folded_stacks(*most_suspicious));
   }
-  return kExitFine;
+  return attempt.exit_code();
 }
 
 }  // namespace telltale

@@ -1,14 +1,17 @@
 #include <fmt/core.h>
 
-#include "base/error.h"
+#include "cli/attempts.h"
 #include "cli/console.h"
+#include "cli/idle_flags.h"
 #include "cli/inputs.h"
 #include "cli/monitor/commands.h"
+#include "cli/outputs.h"
 #include "cli/session.h"
 #include "cli/subjects.h"
 #include "cli/verdicts.h"
 #include "explain/places.h"
 #include "report/finding.h"
+#include "report/html/explanation_page.h"
 #include "watch/watcher.h"
 
 namespace telltale {
@@ -19,30 +22,27 @@ class Scan {
   Scan(const Model& model, const Arguments& arguments)
       : model_(model), arguments_(arguments), judge_(model) {}
 
-  /// A file that cannot be read does not keep the others from their verdicts.
   void scan_file(const std::string& path) {
-    try {
-      const Reading reading = read_input(path, arguments_);
-      const std::vector<Judged> subjects = subjects_of(reading, path);
-      alone_ = arguments_.files.size() == 1 && subjects.size() == 1;
-      for (const auto& [name, run, log] : subjects) log ? scan_log(log, name) : scan_run(*run);
-    } catch (const Error& error) {
-      print_error(error);
-      failed_ = true;
-    }
+    const std::vector<Judged> subjects = subjects_of(read_input(path, arguments_), path);
+    alone_ = arguments_.files.size() == 1 && subjects.size() == 1;
+    for (const Judged& subject : subjects) scan(subject);
   }
 
   void scan_target() {
     const std::string run = target_name(arguments_);
-    if (pace_of(model_) == live::Pace::kSampleGroups) {
+    // Only a page needs all the samples kept.
+    if (pace_of(model_) == live::Pace::kSampleGroups && arguments_.report.empty())
       return show(watch_target(model_, arguments_, watch_options(run)));
-    }
-    scan_log(log_target(model_, arguments_), run);
+    scan({.name = run, .log = log_target(model_, arguments_)});
   }
 
   int finish() const {
     if (!arguments_.json) tally_.print();
-    return failed_ ? kExitError : tally_.exit_code();
+    if (most_suspicious_) {
+      write_output(arguments_.report,
+                   explanation_page(explain_subject(model_, *most_suspicious_, {reasons()})));
+    }
+    return tally_.exit_code();
   }
 
  private:
@@ -59,19 +59,30 @@ class Scan {
     return options;
   }
 
-  void scan_log(const std::shared_ptr<const live::Log>& log, const std::string& run) {
-    if (pace_of(model_) == live::Pace::kSampleGroups)
-      return show(watch_log(model_, *log, watch_options(run)));
-    scan_run(live::recordings_of(log, live::Pace::kIntervals, run)[0]);
+  void scan(const Judged& subject) {
+    const Finding finding =
+        subject.log ? judge_log(subject.log, subject.name) : judge_run(*subject.run);
+    show(finding);
+    if (arguments_.report.empty() ||
+        (most_suspicious_ && !is_more_suspicious(finding.score, highest_score_)))
+      return;
+    most_suspicious_ = subject;
+    highest_score_ = finding.score;
   }
 
-  void scan_run(const Recording& recording) {
+  Finding judge_log(const std::shared_ptr<const live::Log>& log, const std::string& run) {
+    if (pace_of(model_) == live::Pace::kSampleGroups)
+      return watch_log(model_, *log, watch_options(run));
+    return judge_run(live::recordings_of(log, live::Pace::kIntervals, run)[0]);
+  }
+
+  Finding judge_run(const Recording& recording) {
     const Judgement judgement = judge_(recording);
     for (size_t i = 0; arguments_.windows && i < judgement.windows.size(); ++i) {
       show_window(recording.run(), place_of(judgement.frame, judgement.windows[i]),
                   judgement.log_odds[i]);
     }
-    show(explain(model_, recording, judgement, reasons()));
+    return explain(model_, recording, judgement, reasons());
   }
 
   void show_window(const std::string& run, const Place& window, double log_odds) const {
@@ -95,21 +106,26 @@ class Scan {
   Judge judge_;
   VerdictTally tally_;
   bool alone_ = true;
-  bool failed_ = false;
+  std::optional<Judged> most_suspicious_;  ///< Only if a page is to show it.
+  double highest_score_ = kMissing;
 };
 
 }  // namespace
 
 int run_scan(const Arguments& arguments) {
-  if (wants_monitor(arguments)) return scan_monitor_command(arguments, false);
-  if (!arguments.report.empty())
-    throw Error("scan draws only what a monitor follows", "use: telltale explain --report");
+  warn_of_idle_target_flags(arguments);
+  if (wants_monitor(arguments)) {
+    warn_if_given(arguments, {"--reasons"}, "a monitor gives alerts, and ranks nothing");
+    return scan_monitor_command(arguments, false);
+  }
+  check_output(arguments.report, arguments);
   require_files_or_target("scan", arguments);
   const Model model = chosen_model(arguments);
   Scan scan(model, arguments);
   if (has_target(arguments)) scan.scan_target();
-  for (const std::string& path : arguments.files) scan.scan_file(path);
-  return scan.finish();
+  Attempts attempt;
+  for (const std::string& path : arguments.files) attempt([&] { scan.scan_file(path); });
+  return attempt.exit_code(scan.finish());
 }
 
 }  // namespace telltale

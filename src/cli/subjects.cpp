@@ -1,5 +1,7 @@
 #include "cli/subjects.h"
 
+#include "watch/explain_log.h"
+
 namespace telltale {
 
 std::vector<Judged> subjects_of(const Reading& reading, const std::string& path) {
@@ -9,9 +11,15 @@ std::vector<Judged> subjects_of(const Reading& reading, const std::string& path)
     if (log && !subjects.empty() && subjects.back().log == log) continue;
     std::string name = reading.format == "telltale" ? path : run.run();
     if (log && reading.format != "telltale" && name.ends_with("#1")) name.resize(name.size() - 2);
-    subjects.push_back({std::move(name), &run, log});
+    subjects.push_back({std::move(name), run, log});
   }
   return subjects;
+}
+
+Explanation explain_subject(const Model& model, const Judged& subject,
+                            const ExplainOptions& options) {
+  return subject.log ? explain_log(model, subject.log, subject.name, options)
+                     : explain_fully(model, *subject.run, options);
 }
 
 }  // namespace telltale

@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/idle_flags.h"
 #include "cli/inputs.h"
 #include "cli/monitor/commands.h"
 #include "cli/outputs.h"
@@ -17,7 +18,11 @@ int run_train(const Arguments& arguments) {
   constexpr double kLittleBetterThanChance = 0.64;  // The log loss of a coin is 0.69.
   check_output(arguments.output, arguments);
   const bool needs_labels = !arguments.training.benign_only;
-  const auto [model, trials] = train(read_dataset(arguments, needs_labels), arguments.training);
+  const Dataset dataset = read_dataset(arguments, needs_labels);
+  warn_of_idle_training_flags(arguments, dataset);
+  const auto [model, trials] = train(dataset, arguments.training);
+  if (model.plan.windowing.whole_run())
+    warn_if_given(arguments, {"--false-alarms-per-day"}, "this model judges whole runs");
   write_output(arguments.output, encode_model(model));
 
   print_result(arguments.json ? model_json(model, trials) : model_text(model, trials));

@@ -16,18 +16,6 @@ namespace {
 /// A run that is judged by its samples gives this many clusters, if it is the only one.
 constexpr size_t kClustersInLoneRun = 20;
 
-PartResult result_of(std::string name, const std::vector<Case>& cases) {
-  const Metrics metrics = measure(cases);
-  PartResult result{.name = std::move(name),
-                    .recall = metrics.recall,
-                    .false_positive_rate = metrics.false_positive_rate};
-  for (const Case& one : cases) {
-    result.cases += one.count;
-    result.errors += one.is_right() ? 0 : one.count;
-  }
-  return result;
-}
-
 std::vector<PartResult> results_by_program(const Dataset& dataset,
                                            const std::vector<Scorecard>& cards) {
   std::map<std::string_view, std::vector<Case>> by_program;
@@ -97,6 +85,18 @@ void summarise(const Dataset& dataset, const std::vector<Scorecard>& cards, uint
 }
 
 }  // namespace
+
+PartResult result_of(std::string name, const std::vector<Case>& cases) {
+  const Metrics metrics = measure(cases);
+  PartResult result{.name = std::move(name),
+                    .recall = metrics.recall,
+                    .false_positive_rate = metrics.false_positive_rate};
+  for (const Case& one : cases) {
+    result.cases += one.count;
+    result.errors += one.is_right() ? 0 : one.count;
+  }
+  return result;
+}
 
 Evaluation cross_validate(const Dataset& dataset, const FoldOptions& split,
                           const TrainOptions& training, bool in_integers) {

@@ -30,6 +30,9 @@ struct PartResult {
   std::vector<CurvePoint> curve;
 };
 
+/// Without the members that only a fold has.
+PartResult result_of(std::string name, const std::vector<Case>& cases);
+
 struct Evaluation {
   std::string split;        ///< What was held out whole; "none" for a given model.
   bool per_sample = false;  ///< Else a case is a run.

@@ -53,6 +53,7 @@ constexpr std::pair<std::string_view, std::string_view> kForeignSignatures[] = {
     {"\177ELF", "a program"},           {"\x89PNG", "a PNG image"},
     {"\xff\xd8\xff", "a JPEG image"},   {"%PDF", "a PDF document"},
     {"\3757zXZ", "compressed with xz"}, {"BZh9", "compressed with bzip2"},
+    {"telltale-model ", "a model"},
 };
 
 std::string known_formats() {

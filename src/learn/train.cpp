@@ -62,6 +62,8 @@ const Kind& kind_named(std::string_view name, const TrainOptions& options) {
     throw Error(fmt::format("the kind '{}' learns from benign data alone", kind.name),
                 "add --benign-only");
   }
+  if (equal_ignoring_case(name, "positive-weights"))
+    throw Error("the kind 'positive-weights' is monotonic", "add --monotonic");
   return find_named(kinds(), name, "kind");
 }
 

@@ -91,6 +91,8 @@ std::vector<std::string> evaluation_remarks(const Evaluation& evaluation) {
     const std::string& reason = evaluation.first_unknown.reason;
     remarks.push_back(fmt::format("{} unknown, counted as errors{}{}.", whole(evaluation.unknown),
                                   reason.empty() ? "" : "; the first because ", reason));
+    if (const std::string& hint = evaluation.first_unknown.hint; !hint.empty())
+      remarks.push_back("hint: " + hint);
   }
   if (!is_missing(evaluation.behaviour_accuracy)) {
     remarks.push_back(fmt::format("The behaviour was named rightly in {:.1f}% of the runs caught.",
@@ -100,10 +102,10 @@ std::vector<std::string> evaluation_remarks(const Evaluation& evaluation) {
     const std::string after =
         fmt::format(", after {} s (median) and {} s (90th percentile)",
                     short_number(median(delays)), short_number(quantile(delays, 0.9)));
-    remarks.push_back(
-        fmt::format("Alarms for {} of {} attacks{}; {} false alarms in {} s of benign time.",
-                    detected(evaluation), delays.size(), detected(evaluation) > 0 ? after : "",
-                    whole(evaluation.false_alarms), short_number(evaluation.benign_s)));
+    remarks.push_back(fmt::format(
+        "Alarms for {} of {}{}; {} in {} s of benign time.", detected(evaluation),
+        counted(delays.size(), "attack"), detected(evaluation) > 0 ? after : "",
+        counted(whole(evaluation.false_alarms), "false alarm"), short_number(evaluation.benign_s)));
   }
   return remarks;
 }
@@ -143,11 +145,15 @@ Json figures_json(const Evaluation& evaluation) {
 }
 
 std::string evaluation_json(const Evaluation& evaluation) {
+  return json_line(evaluation_object(evaluation));
+}
+
+Json evaluation_object(const Evaluation& evaluation) {
   Json object = figures_json(evaluation);
   if (evaluation.doubts) object["audit"] = doubts_json(*evaluation.doubts);
   if (!evaluation.folds.empty()) object["folds"] = parts_json(evaluation.folds, "held_out");
   if (!evaluation.programs.empty()) object["programs"] = parts_json(evaluation.programs, "program");
-  return json_line(object);
+  return object;
 }
 
 std::string evaluation_text(const Evaluation& evaluation) {

@@ -15,7 +15,8 @@ std::string evaluation_text(const Evaluation& evaluation);
 
 inline constexpr std::string_view kNoDoubts = "The audit found nothing amiss.";
 
-/// The keys of `evaluation_json` without its lists.
+Json evaluation_object(const Evaluation& evaluation);
+/// The same without its lists.
 Json figures_json(const Evaluation& evaluation);
 /// What was evaluated, and what was held out.
 std::string evaluation_scope(const Evaluation& evaluation);

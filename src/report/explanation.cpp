@@ -69,14 +69,18 @@ std::string step_word(const Explanation& explanation) {
   return explanation.recording.trace() != nullptr ? "cycle" : "sample";
 }
 
+bool fits_poorly(const Explanation& explanation) { return explanation.fit < kPoorFit; }
+
 std::vector<std::string> explanation_remarks(const Explanation& explanation) {
   std::vector<std::string> remarks;
+  if (explanation.finding.verdict == Verdict::kBenign && !explanation.spans.empty())
+    remarks.emplace_back("The run is benign: what is ranked here only comes closest to malice.");
   if (explanation.frame.steps > 1) remarks.push_back(pattern_sentence(explanation));
   if (!is_missing(explanation.fit)) {
     remarks.push_back(
         fmt::format("The explanation fits {}: R² {:.2f} on unseen perturbations ({} made, {} "
                     "dropped as outliers).",
-                    explanation.fit < kPoorFit ? "poorly" : "well", explanation.fit,
+                    fits_poorly(explanation) ? "poorly" : "well", explanation.fit,
                     explanation.perturbations, explanation.outliers));
   }
   if (const auto& test = explanation.masking_test) {
@@ -84,6 +88,8 @@ std::vector<std::string> explanation_remarks(const Explanation& explanation) {
         fmt::format("Hiding the top {} {}s takes {:.2f} from the log-odds; hiding as many at "
                     "random takes {:.2f}.",
                     test->steps, step_word(explanation), test->top_ranked, test->at_random));
+    if (fits_poorly(explanation))
+      remarks.back() += " With so poor a fit, trust this test and not the weights.";
   }
   return remarks;
 }

@@ -19,5 +19,7 @@ std::string perfetto_trace(const Explanation& explanation);
 std::vector<std::string> explanation_remarks(const Explanation& explanation);
 /// "cycle" for a trace, else "sample".
 std::string step_word(const Explanation& explanation);
+/// Whether a straight line says too little of the model near this run.
+bool fits_poorly(const Explanation& explanation);
 
 }  // namespace telltale

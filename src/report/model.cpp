@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/names.h"
 #include "features/wording.h"
 #include "models/certificate.h"
@@ -18,10 +20,18 @@ constexpr size_t kEventsForPeople = 12;
 
 std::string trials_text(const std::vector<Trial>& trials) {
   TextTable table({"", "tried", "with", ">log loss", ">balanced accuracy"});
-  for (const Trial& trial : trials) {
-    table.add({trial.chosen ? "*" : "", trial.kind, trial.features,
-               fmt::format("{:.3f}", trial.fitness.log_loss),
-               fmt::format("{:.3f}", trial.fitness.accuracy)});
+  // A kind's settings would give rows that look alike, so only the best has one.
+  for (auto first = trials.begin(), end = first; first != trials.end(); first = end) {
+    end = std::find_if(first, trials.end(), [&](const Trial& trial) {
+      return trial.kind != first->kind || trial.features != first->features;
+    });
+    const Trial& best = *std::ranges::min_element(first, end, {}, [](const Trial& trial) {
+      return std::pair(!trial.chosen, trial.fitness.log_loss);
+    });
+    table.add({best.chosen ? "*" : "",
+               best.kind + (end - first > 1 ? fmt::format(", best of {}", end - first) : ""),
+               best.features, fmt::format("{:.3f}", best.fitness.log_loss),
+               fmt::format("{:.3f}", best.fitness.accuracy)});
   }
   return table.str() + '\n';
 }
@@ -96,8 +106,8 @@ std::string model_text(const Model& model, const std::vector<Trial>& trials) {
   }
   const bool benign_only = origin.malicious_runs == 0;
   table.add({"trained on",
-             benign_only ? fmt::format("the benign data of {} runs, seed {}", origin.benign_runs,
-                                       origin.seed)
+             benign_only ? fmt::format("the benign data of {}, seed {}",
+                                       counted(origin.benign_runs, "run"), origin.seed)
                          : fmt::format("{} benign and {} malicious runs, seed {}",
                                        origin.benign_runs, origin.malicious_runs, origin.seed)});
   if (benign_only) return table.str();

@@ -18,10 +18,10 @@ constexpr std::array<std::string_view, 2> kRemarks{
 std::string scope_of(const Robustness& robustness) {
   const Metrics& clean = robustness.clean.metrics;
   return fmt::format(
-      "Recall on {} malicious runs, held out by {}. Unperturbed, balanced accuracy is {} and the "
+      "Recall on {}, held out by {}. Unperturbed, balanced accuracy is {} and the "
       "false positive rate {}.",
-      robustness.perturbed_runs, robustness.split, rate_text(clean.balanced_accuracy),
-      rate_text(clean.false_positive_rate));
+      counted(robustness.perturbed_runs, "malicious run"), robustness.split,
+      rate_text(clean.balanced_accuracy), rate_text(clean.false_positive_rate));
 }
 
 std::string proxy_sentence(const Robustness& robustness) {
@@ -33,6 +33,24 @@ std::string proxy_sentence(const Robustness& robustness) {
         rate_text(curve.agreement), rate_text(curve.points.back().transfer_rate));
   }
   return "";
+}
+
+/// One search that finds nothing proves little, so a reader needs the worst of them all.
+std::string worst_sentence(const Robustness& robustness) {
+  const RobustnessCurve* worst_curve = nullptr;
+  const RobustnessPoint* worst = nullptr;
+  for (const RobustnessCurve& curve : robustness.curves) {
+    for (const RobustnessPoint& point : curve.points) {
+      if (!curve.physical || (worst != nullptr && point.recall >= worst->recall)) continue;
+      worst_curve = &curve;
+      worst = &point;
+    }
+  }
+  if (worst == nullptr) return "";
+  if (worst->intensity == 0) return "Nothing physically possible that was tried lowers recall.";
+  return fmt::format("The worst that is physically possible takes recall from {} to {}: {} at {}.",
+                     rate_text(worst_curve->points[0].recall), rate_text(worst->recall),
+                     worst_curve->perturbation, short_number(worst->intensity));
 }
 
 /// The curves that share an axis of intensity.
@@ -89,6 +107,7 @@ std::string robustness_json(const Robustness& robustness) {
 
 std::string robustness_text(const Robustness& robustness) {
   std::string text = printable(scope_of(robustness)) + '\n';
+  if (const std::string worst = worst_sentence(robustness); !worst.empty()) text += worst + '\n';
   std::optional<bool> physical;
   for (const std::span<const RobustnessCurve> family : families_of(robustness.curves)) {
     if (std::exchange(physical, family[0].physical) != family[0].physical) {
@@ -122,7 +141,8 @@ std::string robustness_page(const Robustness& robustness, std::string_view data)
         fmt::format("{} {}", kRemarks[physical], physical ? proxy_sentence(robustness) : ""),
         row_of("charts", figures));
   }
-  return html_page(fmt::format("Robustness on {}", data), scope_of(robustness), body);
+  return html_page(fmt::format("Robustness on {}", data),
+                   scope_of(robustness) + ' ' + worst_sentence(robustness), body);
 }
 
 }  // namespace telltale

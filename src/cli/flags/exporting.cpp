@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "base/text.h"
 #include "cli/flags/flags.h"
 #include "export/targets.h"
 
@@ -25,15 +24,14 @@ void export_flags(CLI::App& command, Arguments& to) {
       ->type_name("N");
 
   const auto set_style = [&options](const std::string& name) {
-    options.style =
-        equal_ignoring_case(name, "small") ? integer::Style::kSmall : integer::Style::kParallel;
+    options.style = name == "small" ? integer::Style::kSmall : integer::Style::kParallel;
   };
   const std::vector for_verilog{
       command
           .add_option_function<std::string>("--style", set_style,
                                             "parallel (default): few cycles\nsmall: one copy of "
                                             "each piece of arithmetic, used in turn")
-          ->check(CLI::IsMember({"parallel", "small"}, CLI::ignore_case).description(""))
+          ->transform(one_of("--style", {"parallel", "small"}))
           ->type_name("STYLE"),
       command
           .add_option("--front-end", options.front_end,

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <string>
 
+#include "base/names.h"
 #include "cli/commands.h"
 #include "cli/manual/outline.h"
 
@@ -14,7 +15,28 @@ namespace telltale {
 /// A check that stays out of the help text.
 template <typename Number>
 CLI::Validator between(Number least, Number most) {
-  return CLI::Range(least, most).description("");
+  const auto check = [=](const std::string& word) {
+    Number value{};
+    if (CLI::detail::lexical_cast(word, value) && value >= least && value <= most)
+      return std::string();
+    return fmt::format("'{}' is not a {}number from {} to {}", word,
+                       std::is_integral_v<Number> ? "whole " : "", least, most);
+  };
+  return {check, ""};
+}
+
+/// A transform that takes these names in any letter case, and refuses others as tables of names do.
+inline CLI::Validator one_of(const std::string& flag, const std::vector<std::string>& names) {
+  struct Choice {
+    std::string name;
+  };
+  std::vector<Choice> table(names.size());
+  for (size_t i = 0; i < names.size(); ++i) table[i].name = names[i];
+  const auto translate = [=](std::string& word) {
+    word = find_named(table, word, flag).name;
+    return std::string();
+  };
+  return {translate, ""};
 }
 
 inline CLI::Validator is_count() { return between(0, 1'000'000'000); }

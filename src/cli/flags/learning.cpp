@@ -30,7 +30,8 @@ void add_data(CLI::App& command, Arguments& to) {
       ->required()
       ->type_name("");
   add_reading_flags(command, to);
-  command.add_option("--benign", to.benign_labels, "Another label that means benign")
+  command
+      .add_option("--benign", to.benign_labels, "Another label that means benign; may be repeated")
       ->group("Reading")
       ->type_name("LABEL")
       ->allow_extra_args(false);
@@ -51,16 +52,14 @@ void add_training_flags(CLI::App& command, Arguments& to) {
       add_list(command, "--events", options.events, "Use only these events")->type_name("NAMES"),
       command
           .add_option("--rank", options.ranking, "How --counters chooses:" + choices(rankings()))
+          ->transform(one_of("--rank", names_in(rankings())))
           ->type_name("METHOD"),
       command
           .add_option("--mode", to.mode,
                       "Where runs pair counters with a trace: counters, trace, or both "
-                      "(default),\nin which the trace confirms or denies what the counters suspect")
-          ->transform(
-              CLI::IsMember({"counters", "trace", "both"}, CLI::ignore_case).description(""))
-          ->each([&options](const std::string& mode) {
-            options.cascade = !equal_ignoring_case(mode, "counters");
-          })
+                      "(default), in which the trace confirms or denies what the counters suspect")
+          ->transform(one_of("--mode", {"counters", "trace", "both"}))
+          ->each([&options](const std::string& mode) { options.cascade = mode != "counters"; })
           ->type_name("MODE"),
       command
           .add_flag("--monotonic", options.monotonic,
@@ -81,6 +80,7 @@ void add_training_flags(CLI::App& command, Arguments& to) {
           .add_option("--for", options.purpose,
                       "offline (default): any feature\nlive: only what is known as the program "
                       "runs\nexport: live, small, and able to run in integers")
+          ->transform(one_of("--for", names_in(kPurposes)))
           ->type_name("USE"),
       command
           .add_option("--window", options.window_steps,
@@ -94,7 +94,7 @@ void add_training_flags(CLI::App& command, Arguments& to) {
           ->type_name("RATE"),
       command
           .add_option("--dilute", options.diluted,
-                      "Learn this behaviour also as a small part of benign work")
+                      "Learn this behaviour also as a small part of benign work; may be repeated")
           ->type_name("LABEL")
           ->allow_extra_args(false),
       add_list(command, "--not-evidence", options.not_evidence,
@@ -108,7 +108,8 @@ void add_training_flags(CLI::App& command, Arguments& to) {
           "The same seed gives the same result (default 1)")
       ->type_name("N");
   command
-      .add_option_function<unsigned>("--threads", set_thread_limit, "By default, one for each core")
+      .add_option_function<unsigned>("--threads", set_thread_limit,
+                                     "How many to use; by default, one for each core")
       ->check(between(0, 4096))
       ->type_name("N");
 }
@@ -118,9 +119,7 @@ void add_one_model_flags(CLI::App& command, Arguments& to) {
       .add_option("--kind", to.training.kind,
                   "The learner; by default the one that validates best" + choices(kinds()) +
                       "\nWith --benign-only:" + choices(departure_kinds()) +
-                      "\nWith --monotonic:" + choices(monotone_kinds()) +
-                      "\nFor signal captures, or a program's phases:\n  marcnnet         follows "
-                      "states, learnt from benign runs")
+                      "\nWith --monotonic:" + choices(monotone_kinds()))
       ->type_name("KIND")
       ->group(kTraining);
   command
@@ -140,14 +139,15 @@ void add_one_model_flags(CLI::App& command, Arguments& to) {
 void add_split_flag(CLI::App& command, Arguments& to) {
   command
       .add_option("--split", to.split.by,
-                  "What to hold out whole: a column, run, or sample (which flatters);\nby default "
+                  "What to hold out whole: a column, run, or sample (which flatters); by default "
                   "program, else run")
       ->type_name("COLUMN");
 }
 
 /// A finished model, or all that it takes to train one.
 void add_model_or_training_flags(CLI::App& command, Arguments& to) {
-  CLI::Option* model = add_model_flag(command, to, "Test this model instead of training");
+  CLI::Option* model =
+      add_model_flag(command, to, "Test this model; the flags of training then do not apply");
   add_one_model_flags(command, to);
   for (CLI::Option* flag : command.get_options()) {
     if (flag->get_group() == kTraining) flag->excludes(model);

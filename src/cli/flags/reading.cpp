@@ -10,7 +10,7 @@ void add_reading_flags(CLI::App& command, Arguments& to) {
     return command.add_option(flag, value, help)->group("Reading")->type_name("COLUMN");
   };
   add("--format", to.reading.format,
-      fmt::format("Instead of choosing by content: {};\nof signals: {}",
+      fmt::format("Instead of choosing by content: {}; of signals: {}",
                   fmt::join(format_names(), ", "), fmt::join(capture_format_names(), ", ")))
       ->type_name("NAME");
   add("--label", to.reading.label_column, "The column of labels, if not 'label'");

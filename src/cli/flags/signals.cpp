@@ -39,6 +39,12 @@ void add_graph_flags(CLI::App& command, Arguments& to, bool can_save) {
 
 void add_monitor_flags(CLI::App& command, Arguments& to) {
   MonitorOptions& options = to.signal.monitor;
+  CLI::Option* kind = command.get_option("--kind");
+  kind->description(
+      fmt::format("{}\nFor signal captures, or a program's phases:\n  {:<16} follows states, "
+                  "learnt from benign "
+                  "runs",
+                  kind->get_description(), kMonitorKind));
   const auto add_count = [&](const std::string& flag, auto& value, size_t least, size_t most,
                              const std::string& help) {
     return command.add_option(flag, value, help)->check(between(least, most))->type_name("N");
@@ -48,10 +54,9 @@ void add_monitor_flags(CLI::App& command, Arguments& to) {
   const std::vector flags{
       command
           .add_option("--network", options.network,
-                      "compact (the default for spectra), paper, or levels\n(the default for a "
+                      "compact (the default for spectra), paper, or levels (the default for a "
                       "slow supply current, and for counts)")
-          ->transform(
-              CLI::IsMember({"compact", "paper", "levels"}, CLI::ignore_case).description(""))
+          ->transform(one_of("--network", {"compact", "paper", "levels"}))
           ->type_name("NAME"),
       command
           .add_flag("--paper-spectrum", options.paper_spectrum,

@@ -8,6 +8,9 @@ namespace telltale {
 /// Whether the model is a monitor, or one is to be trained, or the files are captures.
 bool wants_monitor(const Arguments& arguments);
 
+/// For a command that has no such form: throws if `wants_monitor`.
+void refuse_monitor(const std::string& verb, const Arguments& arguments);
+
 int train_monitor_command(const Arguments& arguments);
 int eval_monitor_command(const Arguments& arguments);
 /// With `explains`, as `explain`.

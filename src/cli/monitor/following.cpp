@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "cli/attempts.h"
 #include "cli/console.h"
 #include "cli/monitor/commands.h"
 #include "cli/monitor/runs.h"
@@ -28,17 +29,6 @@ class MonitorScan {
  public:
   MonitorScan(const Arguments& arguments, bool explains)
       : arguments_(arguments), explains_(explains), monitor_(chosen_monitor(arguments)) {}
-
-  /// What cannot be read does not keep the rest from their verdicts.
-  template <typename Work>
-  void attempt(Work work) {
-    try {
-      work();
-    } catch (const Error& error) {
-      print_error(error);
-      failed_ = true;
-    }
-  }
 
   void scan(MonitoredRun run) {
     RunPicture picture{run.name};
@@ -71,7 +61,6 @@ class MonitorScan {
     if (most_suspicious_)
       write_output(arguments_.report, monitor_page(*most_suspicious_, &monitor_));
     if (!arguments_.json) tally_.print();
-    if (failed_) return kExitError;
     return explains_ ? kExitFine : tally_.exit_code();
   }
 
@@ -81,7 +70,6 @@ class MonitorScan {
   Monitor monitor_;
   VerdictTally tally_;
   std::optional<RunPicture> most_suspicious_;
-  bool failed_ = false;
 };
 
 /// The page shows the first.
@@ -130,13 +118,13 @@ int scan_monitor_command(const Arguments& arguments, bool explains) {
   if (!is_monitor_file(arguments.model)) return scan_without_monitor(arguments, explains);
   check_output(arguments.report, arguments);
   MonitorScan scan(arguments, explains);
+  Attempts attempt;
   for (const std::string& path : arguments.files) {
-    scan.attempt([&] {
-      for (const MonitoredRun& run : runs_at(path, arguments))
-        scan.attempt([&] { scan.scan(run); });
+    attempt([&] {
+      for (const MonitoredRun& run : runs_at(path, arguments)) attempt([&] { scan.scan(run); });
     });
   }
-  return scan.finish();
+  return attempt.exit_code(scan.finish());
 }
 
 int watch_monitor_command(const Arguments& arguments) {

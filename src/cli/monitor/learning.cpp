@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/console.h"
+#include "cli/idle_flags.h"
 #include "cli/monitor/commands.h"
 #include "cli/monitor/runs.h"
 #include "cli/outputs.h"
@@ -34,6 +35,10 @@ MonitorOptions monitor_options(const Arguments& arguments) {
   for (const auto& [is_given, flag] : others) {
     if (is_given) throw Error(fmt::format("{} does not apply to --kind marcnnet", flag));
   }
+  warn_if_given(
+      arguments,
+      {"--rank", "--mode", "--trace-kind", "--dilute", "--not-evidence", "--false-positive-rate"},
+      "it is not for --kind marcnnet");
   if (std::ranges::count(arguments.files, "-") > 0)
     throw Error("training reads a capture several times, which a pipe cannot give",
                 "save it to a file first");
@@ -54,6 +59,12 @@ std::vector<MonitoredRun> lessons_in(const MonitorData& data, const Arguments& a
 }
 
 }  // namespace
+
+void refuse_monitor(const std::string& verb, const Arguments& arguments) {
+  if (!wants_monitor(arguments)) return;
+  throw Error(verb + " takes neither signal captures nor monitors (--kind marcnnet)",
+              "measure a monitor with: telltale eval");
+}
 
 int train_monitor_command(const Arguments& arguments) {
   const MonitorOptions options = monitor_options(arguments);
@@ -93,22 +104,6 @@ int eval_monitor_command(const Arguments& arguments) {
                               : evaluation_text(with_notes(evaluation)));
   if (!arguments.report.empty())
     write_output(arguments.report, evaluation_page(with_notes(evaluation), data_name(arguments)));
-  return kExitFine;
-}
-
-int run_simulate(const Arguments& arguments) {
-  SimulationOptions options = arguments.signal.simulation;
-  options.progress = show_progress;
-  const size_t count = write_simulation(arguments.output, options);
-  if (arguments.json) {
-    print_result(
-        json_line({{"folder", arguments.output}, {"captures", count}, {"simulated", true}}));
-  } else {
-    print_result(
-        fmt::format("Wrote {0} simulated captures. Next:\n  telltale train {1}/train.csv -o model\n"
-                    "  telltale eval -m model {1}/test.csv\n",
-                    count, arguments.output));
-  }
   return kExitFine;
 }
 

@@ -43,13 +43,9 @@ Outcome outcome_of(const Monitor& monitor, const MonitorData& data, size_t run) 
 }
 
 PartResult part_of(const std::string& name, const std::vector<Case>& cases) {
-  const Metrics metrics = measure(cases);
-  return {.name = name,
-          .cases = static_cast<double>(cases.size()),
-          .errors = static_cast<double>(std::ranges::count(cases, false, &Case::is_right)),
-          .recall = metrics.recall,
-          .false_positive_rate = metrics.false_positive_rate,
-          .auc = metrics.auc};
+  PartResult part = result_of(name, cases);
+  part.auc = measure(cases).auc;
+  return part;
 }
 
 MonitorEvaluation sum_up(const MonitorData& data, const std::vector<Outcome>& outcomes) {

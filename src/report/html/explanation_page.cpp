@@ -38,7 +38,7 @@ Html headline(const Explanation& explanation) {
   }
   Html remarks;
   for (const std::string& remark : explanation_remarks(explanation))
-    remarks += html("<li>{}</li>", remark);
+    remarks += html(R"(<li class="{}">{}</li>)", fits_poorly(explanation) ? "doubt" : "", remark);
   return row_of("tiles", tiles) + html(R"(<ul class="remarks">{}</ul>)", remarks);
 }
 

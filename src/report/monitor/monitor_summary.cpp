@@ -102,7 +102,7 @@ std::string monitor_text(const Monitor& monitor) {
 }
 
 std::string monitor_evaluation_json(const MonitorEvaluation& evaluation) {
-  Json object = Json::parse(evaluation_json(evaluation.runs));
+  Json object = evaluation_object(evaluation.runs);
   put(object, "frame_false_positive_rate", evaluation.frames_in_alerts);
   put(object, "frame_lapse_rate", evaluation.frames_lapsed);
   put(object, "program_accuracy", evaluation.right_program);

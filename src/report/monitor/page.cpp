@@ -62,9 +62,9 @@ Html verdict_sections(const Followed& followed, const Marks& marks) {
   const size_t seen =
       std::ranges::count_if(followed.visits, [](const auto& visits) { return !visits.empty(); });
   Html body =
-      row_of("tiles", tile("Verdict", verdict_name(followed.verdict), followed.blindness.reason) +
-                          tile("Alerts", std::to_string(followed.alerts.size()), "") +
-                          tile("Programs seen", std::to_string(seen),
+      row_of("tiles", tile("verdict", verdict_name(followed.verdict), followed.blindness.reason) +
+                          tile("alerts", std::to_string(followed.alerts.size()), "") +
+                          tile("programs seen", std::to_string(seen),
                                fmt::format("in {} frames", followed.frames)));
   std::vector<std::vector<Html>> rows;
   rows.reserve(marks.size());

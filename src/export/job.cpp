@@ -19,10 +19,18 @@ Job make_job(const Model& model, Options options, const std::vector<Recording>& 
   }
   Job job{model, std::move(options)};
   Framer framer(model.plan.graph.inputs(), model.plan.grid);
+  // A vector of the integer program is a step, and one of ONNX a window, which may be a whole run.
+  constexpr size_t kMostValues = size_t{1} << 22;
+  const size_t wanted = job.options.vectors;
   size_t steps = 0;
-  for (size_t i = 0; i < runs.size() && steps < job.options.vectors; ++i) {
-    job.real.push_back(framer.frame(part_read(model, runs[i])));
-    steps += job.real.back().steps;
+  size_t windows = 0;
+  size_t values = 0;
+  for (const Recording& run : runs) {
+    if (steps >= wanted && (windows >= wanted || values >= kMostValues)) break;
+    const Frame& frame = job.real.emplace_back(framer.frame(part_read(model, run)));
+    steps += frame.steps;
+    windows += model.plan.windowing.windows(frame.steps).size();
+    values += frame.values.size();
   }
   return job;
 }

@@ -131,5 +131,16 @@ TEST(Onnx, RefusesTraces) {
   EXPECT_THAT([&] { write_onnx(Job(model)); }, ThrowsMessage<Error>(HasSubstr("judges traces")));
 }
 
+TEST(Onnx, TestsAModelOfWholeRunsOnEveryRunThatHasRoom) {
+  const Dataset dataset = training_runs();
+  const Model model = train(dataset, {.kind = "lstm", .window_steps = 0}).model;
+  ASSERT_NE(model.plan.grid.kind, Grid::Kind::kWhole);
+  std::vector<Recording> runs;
+  runs.reserve(dataset.runs.size());
+  for (const LabelledRun& run : dataset.runs) runs.push_back(run.recording);
+  EXPECT_EQ(write_onnx(make_job(model, {.vectors = 2 * runs.size()}, runs)).real_vectors,
+            runs.size());
+}
+
 }  // namespace
 }  // namespace telltale::exporting

@@ -29,7 +29,7 @@ endforeach()
 if(TELLTALE_SCORING_ONLY)
   return()
 endif()
-foreach(layer formats simulate sensors code learn evaluate explain export watch report cli)
+foreach(layer formats simulate sensors code learn evaluate explain export watch report fleet service cli)
   add_subdirectory(src/${layer})
 endforeach()
 

@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-telltale_layer(cli PUBLIC telltale_export telltale_report telltale_simulate telltale_watch
+telltale_layer(cli PUBLIC telltale_export telltale_service telltale_simulate
                PRIVATE CLI11::CLI11)
 target_compile_definitions(telltale_cli PRIVATE TELLTALE_VERSION="${PROJECT_VERSION}")
 

@@ -71,9 +71,9 @@ std::optional<int> record_in_batches(const Arguments& arguments, const SensorOpt
                        rest.begin() + std::ssize(rest.first(std::min(size, rest.size()))));
     print_note(fmt::format("run {} of {}", batch + 1, count));
 
-    Session session(unrecorded, some);
+    Session session = open_session(unrecorded, some);
     std::vector<live::Counts> counts;
-    session.run([&](const live::Event& event) {
+    session.run_to_end([&](const live::Event& event) {
       if (const auto* interval = std::get_if<live::Counts>(&event)) counts.push_back(*interval);
       if (std::holds_alternative<live::Trouble>(event)) troubles.push_back(event);
     });

@@ -18,7 +18,10 @@ struct Command {
   void (*add_flags)(CLI::App&, Arguments&);
   int (*run)(const Arguments&);
   const char* examples;
+  const char* group = "Commands";
 };
+
+constexpr const char* kFleetCommands = "Commands for a fleet";
 
 constexpr std::array kCommands{
     Command{"scan", "Say whether a command or recording is malicious, why, and where", scan_flags,
@@ -31,7 +34,8 @@ constexpr std::array kCommands{
     Command{
         "watch", "Report malicious loops as they run", watch_flags, run_watch,
         "  telltale watch -- ./server\n"
-        "  sudo telltale watch -a --json --record host.tt\n"
+        "  sudo telltale watch -a --output ocsf:findings.json --keep kept --metrics 9635\n"
+        "  telltale watch --config /etc/telltale/telltale.toml --check\n"
         "  rtl_sdr -f 1008M -s 2.4M - | telltale watch -m model --format cu8 --sample-rate 2.4M -\n"
         "  telltale watch --replay host.tt\n\n"
         "Exits as scan does."},
@@ -78,6 +82,24 @@ constexpr std::array kCommands{
             "  perf stat -I 100 -x, sleep 1 2>&1 | telltale inspect --json -"},
     Command{"doctor", "Say what this host can measure, and how to fix the rest",
             [](CLI::App&, Arguments&) {}, run_doctor, "  telltale doctor"},
+    Command{"collect", "Write the fleet's findings to your alert pipeline", collect_flags,
+            run_collect,
+            "  telltale collect --server nats://hub --output ocsf:findings.json\n"
+            "  telltale collect --server nats://hub --name audit --drain --json",
+            kFleetCommands},
+    Command{"deploy", "Give a group of watchers and workers a new model", deploy_flags, run_deploy,
+            "  telltale deploy --server nats://hub host.model\n"
+            "  telltale deploy --server nats://hub --group canaries --builtin",
+            kFleetCommands},
+    Command{"send", "Send recordings to the workers, from a device too small to judge", send_flags,
+            run_send,
+            "  telltale send --server nats://hub counts.txt\n"
+            "  sudo telltale send --server nats://hub -a",
+            kFleetCommands},
+    Command{"work", "Score the recordings that devices send", work_flags, run_work,
+            "  telltale work --server nats://hub\n"
+            "  telltale work --server nats://hub --group cameras -m camera.model",
+            kFleetCommands},
     Command{"manual", "Print a manual page, or write them all", manual_flags, run_manual,
             "  telltale manual scan | man -l -\n"
             "  telltale manual -o ~/.local/share/man/man1"},
@@ -97,7 +119,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   app.formatter(help_formatter());
   for (const Command& entry : kCommands) {
     CLI::App& command = *app.add_subcommand(entry.name, entry.summary);
-    command.group("Commands")->footer(fmt::format("Examples:\n{}", entry.examples));
+    command.group(entry.group)->footer(fmt::format("Examples:\n{}", entry.examples));
     command.add_flag("--json", arguments.json, "Print JSON instead of text");
     entry.add_flags(command, arguments);
   }

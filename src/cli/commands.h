@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/monitor/arguments.h"
+#include "cli/service/arguments.h"
 #include "evaluate/comparison.h"
 #include "export/job.h"
 #include "formats/read.h"
@@ -34,6 +35,7 @@ struct Arguments {
   FoldOptions split{.seed = TrainOptions().seed};
   ComparisonOptions comparison;
   SignalArguments signal;
+  ServiceArguments service;
 
   std::vector<std::string> command;  ///< All that follows `--`.
   int pid = 0;
@@ -78,5 +80,9 @@ int run_watch(const Arguments& arguments);
 int run_record(const Arguments& arguments);
 int run_simulate(const Arguments& arguments);
 int run_doctor(const Arguments& arguments);
+int run_deploy(const Arguments& arguments);
+int run_send(const Arguments& arguments);
+int run_work(const Arguments& arguments);
+int run_collect(const Arguments& arguments);
 
 }  // namespace telltale

@@ -41,8 +41,8 @@ int run_record(const Arguments& arguments) {
   if (in_batches) {
     status = record_in_batches(arguments, options, tally);
   } else {
-    Session session(arguments, options);
-    session.run(tally);
+    Session session = open_session(arguments, options);
+    session.run_to_end(tally);
     status = session.exit_status();
   }
 

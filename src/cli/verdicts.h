@@ -8,7 +8,7 @@
 #include "cli/console.h"
 #include "models/judge.h"
 
-// How `scan` and `watch` end, whatever kind of model they ran.
+// How `scan` ends, whatever kind of model it ran.
 namespace telltale {
 
 class VerdictTally {
@@ -34,13 +34,5 @@ class VerdictTally {
 
   std::array<size_t, 3> counts_{};  ///< By `Verdict`.
 };
-
-/// Says so if nothing was found, and returns the exit code.
-inline int end_watch(Verdict verdict, const Blindness& doubt) {
-  if (verdict == Verdict::kMalicious) return kExitMalicious;
-  print_note(doubt.reason.empty() ? "nothing malicious was seen"
-                                  : "nothing malicious was seen, but " + doubt.reason);
-  return verdict == Verdict::kUnknown ? kExitUnknown : kExitFine;
-}
 
 }  // namespace telltale

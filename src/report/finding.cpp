@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/statistics.h"
+#include "report/alerts/attack.h"
 #include "report/text_table.h"
 
 namespace telltale {
@@ -112,6 +113,7 @@ Json place_json(const Place& place) {
     if (thread->tid >= 0) object["tid"] = thread->tid;
     put(object, "executable", thread->executable);
     put(object, "container", thread->container);
+    put(object, "cgroup", thread->cgroup);
   }
   if (const auto& site = place.site) {
     put(object, "module", site->module);
@@ -151,6 +153,9 @@ Json finding_object(const Finding& finding) {
   put(object, "behaviour", finding.behaviour);
   put(object, "activity", finding.activity);
   put(object, "severity", severity_of(finding));
+  if (const auto* technique =
+          technique_of(finding.behaviour.empty() ? finding.activity : finding.behaviour))
+    object["attack"].push_back(technique->id);
   put(object, "second_stage",
       std::string(kConfirmations[static_cast<size_t>(finding.confirmation)].first));
   put(object, "trouble", finding.trouble);

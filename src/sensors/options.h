@@ -29,6 +29,8 @@ struct Target {
   std::vector<std::string> argv = {};
   pid_t pid = 0;
   std::string path = {};
+
+  bool operator==(const Target&) const = default;
 };
 
 struct SensorOptions {
@@ -44,6 +46,8 @@ struct SensorOptions {
   /// Leaves out kernel mode even with the right to see it, as an ordinary user would measure.
   bool user_only = false;
   bool command_output_to_stderr = true;
+
+  bool operator==(const SensorOptions&) const = default;
 };
 
 }  // namespace telltale

@@ -1,4 +1,5 @@
-telltale_layer(watch PUBLIC telltale_explain telltale_sensors PRIVATE telltale_code telltale_export)
+telltale_layer(watch PUBLIC telltale_explain telltale_formats telltale_sensors
+               PRIVATE telltale_code telltale_export)
 
 set(builtin_model ${PROJECT_SOURCE_DIR}/models/builtin.model)
 set_source_files_properties(builtin_model.cpp PROPERTIES

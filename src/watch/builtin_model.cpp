@@ -12,8 +12,8 @@ extern "C" __attribute__((visibility("hidden"))) const char telltale_builtin_beg
 
 namespace telltale {
 
-Model builtin_model() {
-  return decode_model({telltale_builtin_begin, telltale_builtin_end}, "the built-in model");
-}
+std::string_view builtin_model_bytes() { return {telltale_builtin_begin, telltale_builtin_end}; }
+
+Model builtin_model() { return decode_model(builtin_model_bytes(), "the built-in model"); }
 
 }  // namespace telltale

@@ -6,5 +6,6 @@ namespace telltale {
 
 /// The model that `scripts/learn_model.py` made: it needs only timer samples.
 Model builtin_model();
+std::string_view builtin_model_bytes();
 
 }  // namespace telltale

@@ -20,6 +20,15 @@ bool Stream::is_confirmed() const {
   return episode && episode->alarm;
 }
 
+Standing Stream::standing(const Model& model) const {
+  Standing standing{.label = activity_};
+  if (peak_ > -HUGE_VAL) standing.score = model.test.score(accumulator_.sum());
+  if (!case_) return standing;
+  standing.state = case_->is_told ? Standing::State::kMalicious : Standing::State::kSuspicious;
+  standing.label = case_->behaviours.winner();
+  return standing;
+}
+
 Stream::Update Stream::add(RowJudge& judge, live::Row row, const std::vector<OwnedTick>& ticks,
                            size_t reasons) {
   const Model& model = judge.model();
@@ -114,14 +123,14 @@ Finding Stream::incident(RowJudge& judge, const Episode& episode, size_t reasons
 }
 
 std::optional<Finding> Stream::note_activity(const Model& model, const Judgement& window) {
-  if (activity_told_ || model.activities.empty()) return std::nullopt;
+  if (!activity_.empty() || model.activities.empty()) return std::nullopt;
   if (activities_.windows() == 0) activity_start_s_ = rows_.front().start_s;
   activities_.add_activity(model, window.features.row(0));
   if (activities_.windows() < kWindowsForActivity) return std::nullopt;
   std::string name = std::exchange(activities_, {}).majority();
   if (name.empty()) return std::nullopt;
 
-  activity_told_ = true;
+  activity_ = name;
   Suspects recent;
   for (const std::vector<OwnedTick>& ticks : unfiled_) {
     for (const OwnedTick& owned : ticks) recent.add(owned.tick, owned.process);

@@ -8,6 +8,7 @@
 #include "explain/finding.h"
 #include "models/votes.h"
 #include "watch/row_judge.h"
+#include "watch/standing.h"
 #include "watch/suspects.h"
 #include "watch/trace_review.h"
 
@@ -46,6 +47,8 @@ class Stream {
   bool is_confirmed() const;
   /// The highest sum of evidence so far.
   double peak() const { return peak_; }
+  /// Without the process, which a stream does not know.
+  Standing standing(const Model& model) const;
 
  private:
   /// What is kept of an episode in order to explain it.
@@ -76,7 +79,7 @@ class Stream {
   double peak_ = -HUGE_VAL;
   Votes activities_;
   double activity_start_s_ = 0;
-  bool activity_told_ = false;
+  std::string activity_;  ///< Once it has been told.
 };
 
 }  // namespace telltale

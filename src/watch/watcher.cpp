@@ -26,7 +26,8 @@ Watcher::Watcher(const Model& model, const live::Header& header, WatchOptions op
       options_(std::move(options)),
       judge_(model, header),
       by_process_(pace_of(model) == live::Pace::kSampleGroups),
-      target_{live::Grouper(header)} {
+      target_{live::Grouper(header)},
+      interval_start_s_(live::seconds(options_.start_ns)) {
   require_windows(model);
   lack_ = judge_.lack();
   if (by_process_ && header.sample_hz < kLeastSampleHz) {
@@ -79,6 +80,7 @@ void Watcher::take(const live::Trouble& trouble) {
 
 void Watcher::take(const live::Tick& tick) {
   Subject& subject = processes_.at(tick.pid);
+  subject.busy_ns += tick.period_ns;
   if (!by_process_) {
     target_.ticks.push_back({tick, subject.process});
     subject.has_run = true;
@@ -162,11 +164,28 @@ void Watcher::keep(Finding incident) {
   if (incidents_.size() > kMostIncidentsKept) incidents_.pop_back();
 }
 
+std::vector<Standing> Watcher::standings() const {
+  std::vector<Standing> standings;
+  const auto add = [&](const Subject& subject, const Thread& process) {
+    Standing& standing = standings.emplace_back(subject.stream.standing(judge_.model()));
+    standing.process = process;
+    standing.busy_ns = subject.busy_ns;
+  };
+  if (!by_process_) add(target_, {"(all of them)"});
+  for (const auto& [pid, subject] : processes_) add(subject, *subject.process);
+  return standings;
+}
+
+bool Watcher::is_confirmed(int32_t pid) const {
+  const auto found = processes_.find(pid);
+  return (by_process_ && found != processes_.end() ? found->second : target_).stream.is_confirmed();
+}
+
 Finding Watcher::finish(const std::string& cut_short) {
   for (auto& [pid, subject] : std::exchange(processes_, {})) close(subject);
   close(target_);
 
-  std::optional<Blindness> blindness = lack_ ? lack_ : health_.blindness();
+  std::optional<Blindness> blindness = this->blindness();
   if (!blindness && !cut_short.empty()) blindness = Blindness::of_cut(cut_short);
   Finding verdict;
   if (!incidents_.empty()) {

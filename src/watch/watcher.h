@@ -16,6 +16,7 @@ namespace telltale {
 struct WatchOptions {
   std::string run;
   size_t reasons = 5;
+  int64_t start_ns = 0;  ///< Of the first interval, for a stream that is joined late.
   /// Told of each alarm, activity and trouble as it happens.
   std::function<void(const Finding&)> on_finding = [](const Finding&) {};
   std::function<void(const Place&, double log_odds)> on_window = [](const Place&, double) {};
@@ -35,6 +36,16 @@ class Watcher {
   /// The verdict on everything seen, with the places of its strongest incidents. Call it once.
   Finding finish(const std::string& cut_short = "");
 
+  /// Each process that has been sampled and still runs. If the model judges the whole target, that
+  /// is one more, with the pid -1.
+  std::vector<Standing> standings() const;
+  /// Whether an incident of that process, or of the whole target, is going on.
+  bool is_confirmed(int32_t pid) const;
+  /// Whether the stream offers what the model needs at all.
+  bool can_see() const { return !lack_; }
+  /// Why a quiet stream could not be called benign, so far.
+  std::optional<Blindness> blindness() const { return lack_ ? lack_ : health_.blindness(); }
+
  private:
   struct Subject {
     live::Grouper grouper;
@@ -43,6 +54,7 @@ class Watcher {
     std::optional<OwnedTick> last_request;
     Stream stream;
     Leads leads;
+    int64_t busy_ns = 0;
     bool wants_look = false;
     bool has_run = false;  ///< Since the last counts of the whole target.
   };
@@ -69,7 +81,7 @@ class Watcher {
   Health health_;
   std::unordered_map<int32_t, Subject> processes_;
   Subject target_;  ///< Used if the model judges the whole target by intervals.
-  double interval_start_s_ = 0;
+  double interval_start_s_;
   double peak_ = -HUGE_VAL;
   std::vector<Finding> incidents_;  ///< The strongest few, strongest first.
   std::optional<Finding> activity_;

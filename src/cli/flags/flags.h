@@ -68,6 +68,9 @@ inline void add_integer_flag(CLI::App& command, Arguments& to) {
   command.add_flag("--integer", to.in_integers, "Score in integers, exactly as the exports do");
 }
 
+void add_target_flags(CLI::App& command, Arguments& to);
+void add_counting_flags(CLI::App& command, Arguments& to);
+void add_agent_flags(CLI::App& command, Arguments& to);
 void add_reading_flags(CLI::App& command, Arguments& to);
 void add_capture_flags(CLI::App& command, Arguments& to);
 void add_graph_flags(CLI::App& command, Arguments& to, bool can_save);
@@ -84,6 +87,10 @@ void scan_flags(CLI::App& command, Arguments& to);
 void explain_flags(CLI::App& command, Arguments& to);
 void watch_flags(CLI::App& command, Arguments& to);
 void record_flags(CLI::App& command, Arguments& to);
+void deploy_flags(CLI::App& command, Arguments& to);
+void send_flags(CLI::App& command, Arguments& to);
+void work_flags(CLI::App& command, Arguments& to);
+void collect_flags(CLI::App& command, Arguments& to);
 
 void manual_flags(CLI::App& command, Arguments& to);
 void completion_flags(CLI::App& command, Arguments& to);

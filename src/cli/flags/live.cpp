@@ -3,28 +3,6 @@
 namespace telltale {
 namespace {
 
-void add_target_flags(CLI::App& command, Arguments& to) {
-  const size_t others = command.get_options().size();
-  command.add_option("-p,--pid", to.pid, "A running process, and those that it starts")
-      ->check(between(1, INT_MAX))
-      ->type_name("PID");
-  command.add_option("--cgroup", to.cgroup, "All processes of a cgroup")->type_name("PATH");
-  command.add_flag("-a,--all-cpus", to.all_cpus, "Everything on this host");
-  command
-      .add_option("--duration", to.duration_s,
-                  "Stop after this long; by default, when the target ends")
-      ->check(between(0.0, 1e9))
-      ->type_name("SECONDS");
-  command
-      .add_option("-F,--freq", to.sample_hz,
-                  "Timer samples a second (default 107; to record, 1000)")
-      ->check(between(0.0, 1e5))
-      ->type_name("HZ");
-  command.add_flag("--user-only", to.user_only, "Leave out kernel mode, as an ordinary user must");
-  const std::vector<CLI::Option*> all = command.get_options();
-  for (CLI::Option* flag : std::span(all).subspan(others)) flag->group("Target (or -- COMMAND)");
-}
-
 void add_record_flag(CLI::App& command, Arguments& to) {
   command.add_option("--record", to.output, "Keep all that was measured, for a replay")
       ->type_name("FILE");
@@ -54,7 +32,44 @@ auto event_list(std::vector<std::string>& events) {
   };
 }
 
+CLI::Option* add_events(CLI::App& command, const std::string& flag,
+                        std::vector<std::string>& events, const std::string& help) {
+  return command.add_option_function<std::vector<std::string>>(flag, event_list(events), help)
+      ->type_name("EVENTS")
+      ->allow_extra_args(false);
+}
+
 }  // namespace
+
+void add_target_flags(CLI::App& command, Arguments& to) {
+  const size_t others = command.get_options().size();
+  command.add_option("-p,--pid", to.pid, "A running process, and those that it starts")
+      ->check(between(1, INT_MAX))
+      ->type_name("PID");
+  command.add_option("--cgroup", to.cgroup, "All processes of a cgroup")->type_name("PATH");
+  command.add_flag("-a,--all-cpus", to.all_cpus, "Everything on this host");
+  command
+      .add_option("--duration", to.duration_s,
+                  "Stop after this long; by default, when the target ends")
+      ->check(between(0.0, 1e9))
+      ->type_name("SECONDS");
+  command
+      .add_option("-F,--freq", to.sample_hz,
+                  "Timer samples a second (default 107; to record, 1000)")
+      ->check(between(0.0, 1e5))
+      ->type_name("HZ");
+  command.add_flag("--user-only", to.user_only, "Leave out kernel mode, as an ordinary user must");
+  const std::vector<CLI::Option*> all = command.get_options();
+  for (CLI::Option* flag : std::span(all).subspan(others)) flag->group("Target (or -- COMMAND)");
+}
+
+void add_counting_flags(CLI::App& command, Arguments& to) {
+  add_events(command, "-e,--events", to.events,
+             "Count these over the whole target, as perf stat does");
+  command.add_option("-I,--interval", to.interval_ms, "Between counts (default 100)")
+      ->check(between(1.0, 1e7))
+      ->type_name("MS");
+}
 
 void watch_flags(CLI::App& command, Arguments& to) {
   command.add_option("CAPTURE", to.files, "A signal for a monitor to follow; - is standard input")
@@ -66,6 +81,13 @@ void watch_flags(CLI::App& command, Arguments& to) {
   add_capture_flags(command, to);
   command.add_option("--replay", to.replay, "Watch a recording instead of a target")
       ->type_name("FILE");
+  command
+      .add_option("--speed", to.service.speed,
+                  "Of the replay: 1 is as recorded; by default, at once")
+      ->needs("--replay")
+      ->check(between(1e-3, 1e9))
+      ->type_name("FACTOR");
+  add_agent_flags(command, to);
   command.add_option("--bpf", to.bpf, "Score in the kernel, with what export --to bpf wrote there")
       ->needs("--model")
       ->excludes("--replay", "--freq")
@@ -73,27 +95,18 @@ void watch_flags(CLI::App& command, Arguments& to) {
 }
 
 void record_flags(CLI::App& command, Arguments& to) {
-  const auto add_events = [&](const std::string& flag, std::vector<std::string>& events,
-                              const std::string& help) {
-    return command.add_option_function<std::vector<std::string>>(flag, event_list(events), help)
-        ->type_name("EVENTS")
-        ->allow_extra_args(false);
-  };
   command.add_option("-o,--output", to.output, "Where to write the recording")
       ->required()
       ->type_name("FILE");
-  add_events("-e,--events", to.events, "Count these over the whole target, as perf stat does");
+  add_counting_flags(command, to);
   command
       .add_option("--counters", to.batch_size,
                   "Count only this many events at once, and repeat the command for the rest")
       ->needs("--events")
       ->check(is_count())
       ->type_name("N");
-  command.add_option("-I,--interval", to.interval_ms, "Between counts (default 100)")
-      ->check(between(1.0, 1e7))
-      ->type_name("MS");
   CLI::Option* named =
-      add_events("--sample-events", to.sample_events,
+      add_events(command, "--sample-events", to.sample_events,
                  "Read these with each timer sample, which ties them to a process");
   command
       .add_flag("--pmu", to.pmu, "The same for this processor's cache-miss events, if it has any")

@@ -16,6 +16,8 @@ int eval_monitor_command(const Arguments& arguments);
 /// With `explains`, as `explain`.
 int scan_monitor_command(const Arguments& arguments, bool explains);
 int watch_monitor_command(const Arguments& arguments);
+/// Throws unless there are some, and no target.
+void require_followed_files(const std::vector<std::string>& files, const Arguments& arguments);
 /// False, and does nothing, if the path is neither a monitor nor captures.
 bool inspect_signal(const std::string& path, const Arguments& arguments);
 

@@ -19,12 +19,6 @@
 namespace telltale {
 namespace {
 
-void require_files(const std::vector<std::string>& files, const Arguments& arguments) {
-  if (!files.empty() && !has_target(arguments)) return;
-  throw Error("a monitor follows a capture or a recording",
-              "name a file, or - for a pipe; record a command first with: telltale record");
-}
-
 class MonitorScan {
  public:
   MonitorScan(const Arguments& arguments, bool explains)
@@ -110,8 +104,14 @@ int scan_without_monitor(const Arguments& arguments, bool explains) {
 
 }  // namespace
 
+void require_followed_files(const std::vector<std::string>& files, const Arguments& arguments) {
+  if (!files.empty() && !has_target(arguments)) return;
+  throw Error("a monitor follows a capture or a recording",
+              "name a file, or - for a pipe; record a command first with: telltale record");
+}
+
 int scan_monitor_command(const Arguments& arguments, bool explains) {
-  require_files(arguments.files, arguments);
+  require_followed_files(arguments.files, arguments);
   if (!arguments.folded.empty() || !arguments.perfetto.empty() || !arguments.output.empty())
     throw Error("--folded, --perfetto and --record do not apply to monitors",
                 "see the states with --report");
@@ -125,42 +125,6 @@ int scan_monitor_command(const Arguments& arguments, bool explains) {
     });
   }
   return attempt.exit_code(scan.finish());
-}
-
-int watch_monitor_command(const Arguments& arguments) {
-  const std::vector<std::string> files =
-      arguments.replay.empty() ? arguments.files : std::vector{arguments.replay};
-  require_files(files, arguments);
-  if (!arguments.output.empty())
-    throw Error("--record does not apply to monitors", "keep the samples with tee");
-  const Monitor monitor = chosen_monitor(arguments);
-  std::vector<MonitoredRun> runs = runs_at(files[0], arguments);
-  if (runs.size() != 1 || files.size() != 1)
-    throw Error("watch follows one run", "judge several with: telltale scan");
-
-  bool simulated = false;
-  if (runs[0].open) {
-    runs[0].open = [&, open = runs[0].open] {
-      std::unique_ptr<Capture> capture = open();
-      simulated = capture->info().simulated;
-      return capture;
-    };
-  }
-  const auto tell = [&](const Alert& alert) {
-    const Followed news{.verdict = Verdict::kMalicious,
-                        .score = alert.score(),
-                        .alerts = {alert},
-                        .simulated = simulated};
-    print_result(
-        (arguments.json ? followed_json : followed_text)(monitor, runs[0].name, news, false));
-    flush_results();
-  };
-  const auto tell_blind = [](double since_s) {
-    print_warning(fmt::format("from {:.3f} s the signal is missing, or far weaker than in training",
-                              since_s));
-  };
-  const Followed followed = follow(monitor, runs[0], {.on_alert = tell, .on_blind = tell_blind});
-  return end_watch(followed.verdict, followed.blindness);
 }
 
 bool inspect_signal(const std::string& path, const Arguments& arguments) {

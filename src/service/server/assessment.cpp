@@ -1,0 +1,102 @@
+#include "service/server/assessment.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/read.h"
+#include "service/agent/stamps.h"
+#include "watch/watcher.h"
+
+namespace telltale {
+namespace {
+
+/// One that has been handed out so often has probably ended the workers that took it.
+constexpr uint64_t kMostAttempts = 20;
+
+class Assessor {
+ public:
+  Assessor(const fleet::Delivery& delivery, const std::string& host, const Setup& setup)
+      : delivery_(delivery),
+        host_(host),
+        named_(*setup.model),
+        reasons_(setup.settings.reasons),
+        name_(delivery.parcel.name.empty() ? "recording" : delivery.parcel.name) {}
+
+  Assessment run() && {
+    try {
+      if (delivery_.attempt > kMostAttempts) throw Error("no worker could finish scoring it");
+      judge(read_received(delivery_.parcel.body, name_));
+    } catch (const Error& error) {
+      add({.run = name_, .blindness = {error.what(), error.hint()}});
+    } catch (const std::bad_alloc&) {
+      add({.run = name_, .blindness = {"it does not fit in a worker's memory"}});
+    }
+    return std::move(assessment_);
+  }
+
+ private:
+  void judge(const Reading& reading) {
+    const Model& model = named_.model;
+    const auto& log = reading.runs[0].columns().live_log;
+    if (log && !model.plan.windowing.whole_run()) return watch(*log);
+    Judge judge(model);
+    for (const Recording& run :
+         log ? live::recordings_of(log, live::Pace::kIntervals, name_) : reading.runs) {
+      const Judgement judgement = judge(run);
+      if (judgement.verdict != Verdict::kBenign) add(explain(model, run, judgement, reasons_));
+    }
+  }
+
+  void watch(const live::Log& log) {
+    live::Header header = log.header;
+    int64_t now_ns = 0;
+    WatchOptions options{log.run, reasons_};
+    options.on_finding = [&](const Finding& finding) {
+      Notice notice = Notice::of(finding);
+      notice.stamp(stamp_for(notice, header, now_ns, host_, named_.id));
+      add(std::move(notice), finding.verdict);
+    };
+    Watcher watcher(named_.model, header, options);
+    for (const live::Event& event : log.events) {
+      now_ns = live::time_of(event);
+      if (const auto* clock = std::get_if<live::Clock>(&event))
+        header.unix_start_ns = clock->unix_start_ns;
+      watcher.add(event);
+    }
+    const Finding verdict = watcher.finish(log.cut_short);
+    if (verdict.verdict == Verdict::kUnknown && assessment_.verdict == Verdict::kBenign)
+      options.on_finding(verdict);
+  }
+
+  void add(const Finding& finding) {
+    if (digest_.empty()) digest_ = fleet::id_of(delivery_.parcel.body);
+    Notice notice = Notice::of(finding);
+    const std::string what =
+        fmt::format("{}\n{}\n{}\n{}", host_, digest_, finding.run, notice["verdict"]);
+    notice.stamp({fleet::id_of(what), delivery_.stored_unix_ns, host_, named_.id});
+    add(std::move(notice), finding.verdict);
+  }
+
+  void add(Notice notice, Verdict verdict) {
+    if (assessment_.verdict != Verdict::kMalicious && verdict != Verdict::kBenign)
+      assessment_.verdict = verdict;
+    assessment_.findings.push_back(std::move(notice));
+  }
+
+  const fleet::Delivery& delivery_;
+  const std::string& host_;
+  const NamedModel& named_;
+  size_t reasons_;
+  std::string name_;
+  std::string digest_;
+  Assessment assessment_;
+};
+
+}  // namespace
+
+Assessment assess(const fleet::Delivery& delivery, const std::string& host, const Setup& setup) {
+  return Assessor(delivery, host, setup).run();
+}
+
+}  // namespace telltale

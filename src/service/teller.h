@@ -1,0 +1,65 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "service/membership.h"
+#include "service/outputs/outputs.h"
+
+namespace telltale {
+
+/// All that a service says: findings to its outputs and its fleet, and its own troubles to those
+/// and to standard error. Nothing here blocks a live source.
+class Teller {
+ public:
+  Teller(const Role& role, Meters& meters);
+
+  Outputs::Sinks prepare(const Settings& settings) const;
+  void follow(const Settings& settings, Outputs::Sinks sinks);
+
+  void tell(const Notice& notice);
+  /// A finding about the service itself. The same words are told once a minute at most.
+  void complain(const std::string& trouble, const Error& error, const std::string& spared = "");
+  /// A line for standard error alone.
+  void note(std::string_view text, std::string_view prefix = "telltale");
+
+  /// Something that the user asked for was not kept.
+  void note_loss() { has_lost_ = true; }
+
+  /// Says what has changed with the outputs, and shows a supervisor that we are alive.
+  void tend();
+  /// Waits, however long, until all that was told is written. False if a signal came first.
+  bool settle();
+  /// Waits for the server within reason, and returns how the uplink then stands.
+  fleet::Uplink::Status empty_spool();
+  /// Waits for the outputs and the server within reason. Returns whether nothing was lost.
+  bool finish();
+
+  /// Null unless this is an agent that has had a fleet.
+  Membership* membership() { return membership_ ? &*membership_ : nullptr; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void pass_on(const std::vector<Outputs::News>& news, const std::string& trouble);
+  void count(const Notice& notice);
+  void drain_outputs();
+  void tell_of_spool();
+
+  Role role_;
+  Meters& meters_;
+  Outlet standard_error_;
+  Outputs outputs_;
+  std::optional<Membership> membership_;
+  std::string host_;
+  bool is_configured_ = false;
+  bool has_lost_ = false;
+  bool is_server_awaited_ = true;
+  std::map<std::string, Clock::time_point> complained_;
+  Clock::time_point tended_;
+};
+
+}  // namespace telltale

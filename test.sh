@@ -4,6 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 scripts/install-packages libgtest-dev libgmock-dev librapidcheck-dev linux-perf zstd binutils \
-  clang iverilog verilator yosys make python3-onnx nats-server prometheus openssl systemd tmux curl
+  strace clang iverilog verilator yosys make python3-onnx \
+  nats-server prometheus openssl systemd tmux curl
 scripts/build all -DTELLTALE_TESTS=ON
 ctest --preset release --parallel "$(nproc)" "$@"

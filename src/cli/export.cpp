@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "base/names.h"
-#include "base/output_file.h"
+#include "base/output_set.h"
 #include "base/random.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
@@ -23,19 +23,14 @@ void check_flags(const Arguments& arguments, const exporting::Target& target) {
   if (arguments.cost) exporting::require_cost_tools();
 }
 
-/// No file takes its name until all are written, so a full disk leaves the older export whole.
 std::vector<std::string> write_files(const exporting::Bundle& bundle, const Arguments& arguments) {
-  const std::filesystem::path folder = arguments.output;
-  std::error_code failure;
-  std::filesystem::create_directories(folder, failure);
-  if (failure) throw Error(arguments.output + ": cannot make the folder: " + failure.message());
+  OutputSet files;
   std::vector<std::string> paths;
-  std::vector<std::unique_ptr<OutputFile>> drafts;
   for (const exporting::File& file : bundle.files) {
-    check_output(paths.emplace_back(folder / file.name), arguments);
-    drafts.emplace_back(std::make_unique<OutputFile>(paths.back()))->write(file.bytes);
+    files.add(paths.emplace_back(std::filesystem::path(arguments.output) / file.name), file.bytes);
+    check_output(paths.back(), arguments);
   }
-  for (const auto& draft : drafts) draft->commit();
+  files.commit();
   return paths;
 }
 

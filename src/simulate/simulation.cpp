@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "base/names.h"
-#include "base/output_file.h"
+#include "base/output_set.h"
 #include "base/parallel.h"
 #include "formats/capture/sigmf_meta.h"
 #include "simulate/emanation.h"
@@ -28,12 +28,6 @@ struct Scene {
   std::string_view label = "benign";
   std::string injected_span = ",";
 };
-
-void write_file(const fs::path& path, std::string_view bytes) {
-  OutputFile file(path);
-  file.write(bytes);
-  file.commit();
-}
 
 Scene training_scene(const Program& program, size_t number, Random& random) {
   Scene scene{fmt::format("train/{}-{}", program.name, number + 1),
@@ -71,7 +65,7 @@ Scene test_scene(std::vector<const Program*> chosen, size_t number,
 
 /// Returns its row of a manifest.
 std::string write_scene(const fs::path& folder, const Scene& scene, const Bench& bench,
-                        Random& random) {
+                        Random& random, OutputSet& files) {
   CaptureInfo info{
       .sample_type = "ci16_le", .sample_rate_hz = bench.sample_rate_hz, .simulated = true};
   std::vector<std::string_view> running;
@@ -93,10 +87,10 @@ std::string write_scene(const fs::path& folder, const Scene& scene, const Bench&
     const float part = i % 2 == 0 ? samples[i / 2].real() : samples[i / 2].imag();
     parts[i] = static_cast<int16_t>(8192 * std::clamp(part, -3.99F, 3.99F));
   }
-  write_file(folder / (scene.name + ".sigmf-data"),
-             {reinterpret_cast<const char*>(parts.data()), 2 * parts.size()});
+  files.add(folder / (scene.name + ".sigmf-data"),
+            {reinterpret_cast<const char*>(parts.data()), 2 * parts.size()});
   const std::string all = fmt::format("{}", fmt::join(running, "+"));
-  write_file(
+  files.add(
       folder / (scene.name + ".sigmf-meta"),
       formats::sigmf_meta_text(
           info, fmt::format("Simulated by Telltale, not measured: {}, {}", all, scene.label)));
@@ -111,12 +105,6 @@ size_t write_simulation(const std::string& folder, const SimulationOptions& opti
   std::vector<const Program*> chosen;
   for (const std::string& name : options.programs.empty() ? names_in(programs()) : options.programs)
     chosen.push_back(&find_named(programs(), name, "program"));
-  for (const char* part : {"train", "test"}) {
-    std::error_code failure;
-    fs::create_directories(fs::path(folder) / part, failure);
-    if (failure)
-      throw Error(fmt::format("{}: cannot make the folder: {}", folder, failure.message()));
-  }
 
   // Training and tests get their own halves of the timings.
   const Timings timings = options.measured_jitter ? measure_timings() : Timings();
@@ -130,21 +118,23 @@ size_t write_simulation(const std::string& folder, const SimulationOptions& opti
   const size_t to_train = options.runs * chosen.size();
   std::vector<std::string> rows(to_train + 2 * options.tests);
   std::atomic<size_t> done = 0;
+  OutputSet files;
   parallel_for(rows.size(), [&](size_t i) {
     const bool is_test = i >= to_train;
     Random random(options.seed, is_test ? 2 * (i - to_train) + 1 : 2 * i);
     const Scene scene = is_test
                             ? test_scene(chosen, i - to_train, options, random)
                             : training_scene(*chosen[i / options.runs], i % options.runs, random);
-    rows[i] = write_scene(folder, scene, is_test ? for_tests : for_training, random);
+    rows[i] = write_scene(folder, scene, is_test ? for_tests : for_training, random, files);
     options.progress("simulating", ++done, rows.size());
   });
   const auto write_manifest = [&](const char* name, std::span<const std::string> listed) {
-    write_file(fs::path(folder) / name, fmt::format("{}{}", kHeader, fmt::join(listed, "")));
+    files.add(fs::path(folder) / name, fmt::format("{}{}", kHeader, fmt::join(listed, "")));
   };
   write_manifest("train.csv", std::span(rows).first(to_train));
   write_manifest("test.csv", std::span(rows).subspan(to_train));
   write_manifest("manifest.csv", rows);
+  files.commit();
   return rows.size();
 }
 

@@ -10,7 +10,7 @@ LiveWriter::LiveWriter(const std::string& path, const live::Header& header, cons
       file_(path, 0600),
       encoder_(header, run, origin_ns) {
   flush();
-  if (!replaces_) file_.commit();
+  replaces_ ? file_.keep_if_partial() : file_.commit();
 }
 
 void LiveWriter::write(const live::Event& event) {

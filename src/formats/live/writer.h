@@ -10,7 +10,7 @@ namespace telltale {
 /// Writes a recording to a private file.
 ///
 /// A new file takes its name at once, so an interrupted recording reads up to the cut. One that
-/// replaces another takes the name only at its `End`, so that the old one is never lost for a part.
+/// replaces another is PATH.partial until its `End`, so that the old one is never lost for a part.
 class LiveWriter {
  public:
   LiveWriter(const std::string& path, const live::Header& header, const std::string& run,

@@ -67,7 +67,7 @@ int run_explain(const Arguments& arguments) {
     show({.name = target_name(arguments), .log = log_target(model, arguments)});
   Attempts attempt;
   for (const std::string& path : arguments.files) {
-    attempt([&] { std::ranges::for_each(subjects_of(read_input(path, arguments), path), show); });
+    attempt([&] { std::ranges::for_each(subjects_of(read_input(path, arguments)), show); });
   }
   if (!most_suspicious) return attempt.exit_code();
 

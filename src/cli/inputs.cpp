@@ -7,12 +7,41 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/console.h"
+#include "formats/capture/listing.h"
 #include "integer/samples.h"
 #include "learn/cascade.h"
 #include "models/model_file.h"
 #include "watch/builtin_model.h"
 
 namespace telltale {
+
+namespace {
+
+Reading read_unless_captures(const std::string& path, const ReadOptions& options,
+                             const Arguments& arguments) {
+  try {
+    return read_recordings(path, options);
+  } catch (const Error&) {
+    if (!names_captures(path, arguments)) throw;
+    throw Error(path + ": this command takes counts and traces, and not signal captures",
+                "captures serve train, eval, scan, explain, watch and inspect, apart from other "
+                "recordings");
+  }
+}
+
+}  // namespace
+
+CaptureOptions capture_options(const Arguments& arguments) {
+  return {arguments.reading.format, arguments.signal.sample_rate_hz, arguments.signal.channel - 1};
+}
+
+bool names_captures(const std::string& path, const Arguments& arguments) {
+  try {
+    return holds_captures(path, arguments.reading, capture_options(arguments));
+  } catch (const Error&) {
+    return false;  // The usual reader will say what is wrong with the file.
+  }
+}
 
 Reading read_input(const std::string& path, const Arguments& arguments) {
   ReadOptions options = arguments.reading;
@@ -21,7 +50,7 @@ Reading read_input(const std::string& path, const Arguments& arguments) {
   if (!split.empty() && split != "run" && split != "program" && split != "sample") {
     options.text_columns.push_back(arguments.split.by);
   }
-  Reading reading = read_recordings(path, options);
+  Reading reading = read_unless_captures(path, options, arguments);
   const std::vector<std::string> known = reading.runs[0].tag_names();
   for (const std::string& name : arguments.reading.text_columns) {
     if (std::ranges::any_of(known, [&](const auto& tag) { return equal_ignoring_case(tag, name); }))

@@ -23,7 +23,7 @@ class Scan {
       : model_(model), arguments_(arguments), judge_(model) {}
 
   void scan_file(const std::string& path) {
-    const std::vector<Judged> subjects = subjects_of(read_input(path, arguments_), path);
+    const std::vector<Judged> subjects = subjects_of(read_input(path, arguments_));
     alone_ = arguments_.files.size() == 1 && subjects.size() == 1;
     for (const Judged& subject : subjects) scan(subject);
   }

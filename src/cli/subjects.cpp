@@ -4,14 +4,12 @@
 
 namespace telltale {
 
-std::vector<Judged> subjects_of(const Reading& reading, const std::string& path) {
+std::vector<Judged> subjects_of(const Reading& reading) {
   std::vector<Judged> subjects;
   for (const Recording& run : reading.runs) {
     const auto& log = run.columns().live_log;
     if (log && !subjects.empty() && subjects.back().log == log) continue;
-    std::string name = reading.format == "telltale" ? path : run.run();
-    if (log && reading.format != "telltale" && name.ends_with("#1")) name.resize(name.size() - 2);
-    subjects.push_back({std::move(name), run, log});
+    subjects.push_back({reading.name_of(run), run, log});
   }
   return subjects;
 }

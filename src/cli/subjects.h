@@ -18,7 +18,7 @@ struct Judged {
   std::shared_ptr<const live::Log> log;  ///< If there is one, it is judged in place of the run.
 };
 
-std::vector<Judged> subjects_of(const Reading& reading, const std::string& path);
+std::vector<Judged> subjects_of(const Reading& reading);
 
 Explanation explain_subject(const Model& model, const Judged& subject,
                             const ExplainOptions& options);

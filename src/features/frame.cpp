@@ -57,9 +57,15 @@ void lay_out_time(const Recording& recording, const Grid& grid, Frame& frame) {
   if (is_missing(frame.duration_s)) return;
   const double step_s = grid.kind == Grid::Kind::kTime ? grid.step_s : frame.duration_s;
   const double steps = std::max(1.0, std::ceil(frame.duration_s / step_s));
-  if (steps > kMaxSteps) {
+  // Steps without a sample cost memory too, and one stray time can make any number of them.
+  constexpr size_t kFreeSteps = 1'000'000;
+  constexpr size_t kStepsPerSample = 1000;
+  const size_t most =
+      std::min(kMaxSteps, kFreeSteps + kStepsPerSample * recording.log().samples.size());
+  if (steps > static_cast<double>(most)) {
     throw Error(fmt::format("{}: {:.0f} s in steps of {} s is more than the limit of {} steps",
-                            recording.run(), frame.duration_s, step_s, kMaxSteps));
+                            recording.run(), frame.duration_s, step_s, most),
+                "check the times, or split the recording");
   }
   frame.steps = static_cast<size_t>(steps);
   for (size_t edge = 0; edge <= frame.steps; ++edge) frame.edges_s.push_back(edge * step_s);

@@ -77,7 +77,8 @@ void refuse_foreign(const Input& input, std::string_view head) {
 }
 
 Reading finish(std::string_view format, std::vector<Recording> runs, const Notes& notes) {
-  return {std::string(format), std::move(runs), notes.skipped.all(), notes.warnings.all()};
+  return {std::string(format), std::move(runs), notes.skipped.all(), notes.warnings.all(),
+          notes.log_names};
 }
 
 Reading read_decoded(Input input, const ReadOptions& options, bool is_member) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "base/progress.h"
 #include "recording/recording.h"
 
@@ -42,6 +43,14 @@ struct Reading {
   std::vector<Recording> runs;  ///< Never empty.
   std::vector<ReadNote> skipped;
   std::vector<ReadNote> warnings;
+  /// One of Telltale's own recordings may give several runs, NAME#1 and so on. These are the NAMEs.
+  std::map<const live::Log*, std::string> log_names;
+
+  /// Of the whole recording that a run is part of, else of the run.
+  const std::string& name_of(const Recording& run) const {
+    const auto whole = log_names.find(run.columns().live_log.get());
+    return whole != log_names.end() ? whole->second : run.run();
+  }
 };
 
 /// Reads a file of any known format, a manifest, a folder of LABEL/PROGRAM/FILE, or "-" for

@@ -17,6 +17,7 @@ constexpr size_t kMaxBehaviours = 200;
 /// "No Malware", "no_malware" and "NO-MALWARE" are one label, as are "0" and "0.0".
 std::string key_of(std::string_view label) {
   std::string key = lower_case(trim(label));
+  if (key.size() > 1 && key.ends_with('.')) key.pop_back();  // As in "normal." of the KDD data.
   std::ranges::replace_if(
       key, [](char c) { return c == '_' || c == '-'; }, ' ');
   const size_t point = key.find_first_not_of("0123456789");

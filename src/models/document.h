@@ -2,17 +2,26 @@
 
 #include <bit>
 #include <cstring>
-#include <nlohmann/json.hpp>
 #include <vector>
 
+#include "base/checked_json.h"
 #include "base/error.h"
 #include "features/plan.h"
 #include "models/form.h"
 
+/// Stores a struct as a map of these members. The library's macro for that knows no `CheckedJson`.
+#define TELLTALE_STORED_MEMBERS(Type, ...)                                           \
+  inline void to_json(CheckedJson& nlohmann_json_j, const Type& nlohmann_json_t) {   \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))         \
+  }                                                                                  \
+  inline void from_json(const CheckedJson& nlohmann_json_j, Type& nlohmann_json_t) { \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM, __VA_ARGS__))       \
+  }
+
 // The parts of a model as CBOR values. Private to this layer.
 namespace telltale::document {
 
-using Value = nlohmann::json;
+using Value = CheckedJson;
 
 static_assert(std::endian::native == std::endian::little, "packed arrays are little-endian");
 

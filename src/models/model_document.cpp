@@ -5,53 +5,20 @@
 namespace telltale {
 
 // The members' names are the keys of the format: renaming one needs a new format version.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, slope, intercept)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SequentialTest, alarm_level, most_per_window, most_against,
-                                   window_weight, score_slope)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Needs, coverage, fewest_inputs, shortest_s, fewest_rows,
-                                   time_coverage, active, periods)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Provenance, kind, purpose, features, seed, benign_runs,
-                                   malicious_runs, validated_by, validation_accuracy)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputWord, bits, fraction_bits, is_signed)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WordWidths, inputs, precision)
-
-namespace {
-
-using document::Value;
-
-/// The CBOR reader recurses, so depth is limited to protect the stack.
-class ShallowParser : public nlohmann::detail::json_sax_dom_parser<Value> {
- public:
-  using json_sax_dom_parser::json_sax_dom_parser;
-
-  bool start_object(size_t size) { return enter() && json_sax_dom_parser::start_object(size); }
-  bool start_array(size_t size) { return enter() && json_sax_dom_parser::start_array(size); }
-  bool end_object() { return leave() && json_sax_dom_parser::end_object(); }
-  bool end_array() { return leave() && json_sax_dom_parser::end_array(); }
-
- private:
-  static constexpr int kMaxDepth = 16;
-
-  bool enter() { return ++depth_ <= kMaxDepth; }
-  bool leave() { return --depth_ >= 0; }
-
-  int depth_ = 0;
-};
-
-}  // namespace
-
-Value document::parse(std::string_view cbor) {
-  Value root;
-  ShallowParser parser(root);
-  if (!Value::sax_parse(cbor, &parser, Value::input_format_t::cbor)) {
-    throw Error("it is nested too deeply");
-  }
-  return root;
-}
+TELLTALE_STORED_MEMBERS(Calibration, slope, intercept)
+TELLTALE_STORED_MEMBERS(SequentialTest, alarm_level, most_per_window, most_against, window_weight,
+                        score_slope)
+TELLTALE_STORED_MEMBERS(Needs, coverage, fewest_inputs, shortest_s, fewest_rows, time_coverage,
+                        active, periods)
+TELLTALE_STORED_MEMBERS(Provenance, kind, purpose, features, seed, benign_runs, malicious_runs,
+                        validated_by, validation_accuracy)
+TELLTALE_STORED_MEMBERS(InputWord, bits, fraction_bits, is_signed)
+TELLTALE_STORED_MEMBERS(WordWidths, inputs, precision)
 
 namespace {
 
 using document::parse;
+using document::Value;
 
 Value from_behaviours(const std::vector<Behaviour>& behaviours) {
   Value list = Value::array();

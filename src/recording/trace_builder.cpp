@@ -30,6 +30,7 @@ size_t TraceBuilder::add_signal(const std::string& name, uint32_t width) {
   trace_.signals.push_back({name, Signal(width)});
   const Held none{std::vector<uint64_t>(words_for(width))};
   pending_.push_back({none, none});
+  signal_bytes_ += 2 * none.words.size() * sizeof(uint64_t);
   return pending_.size() - 1;
 }
 

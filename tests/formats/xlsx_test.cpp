@@ -123,6 +123,16 @@ TEST(Xlsx, RefusesWhatWouldFillTheMemory) {
   claims.replace(claims.find("PK\1\2") + kSizeInIndex, 4, "\0\0\0\x70", 4);
   EXPECT_THAT(refusal_of(claims), HasSubstr("unpacks to more than 256 MiB"));
 
+  EXPECT_THAT(refusal_of(workbook({{"S", std::string(size_t{40} << 20, ' ')}})),
+              HasSubstr("more than 400 times its size"));
+
+  // XML is parsed, searched and freed without recursion.
+  std::string deep;
+  for (const char* tag : {"<a>", "</a>"}) {
+    for (int i = 0; i < 200'000; ++i) deep += tag;
+  }
+  EXPECT_THAT(refusal_of(workbook({{"S", deep}})), HasSubstr("no visible sheet holds a table"));
+
   std::string far_cells;
   for (int i = 0; i < 17'000; ++i)
     far_cells += R"(<row><c><v>1</v></c><c r="XFD1"><v>1</v></c></row>)";

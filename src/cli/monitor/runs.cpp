@@ -30,7 +30,7 @@ std::vector<MonitoredRun> recordings_at(const std::string& path, const Arguments
         continue;
       }
     }
-    runs.push_back({.name = reading.format == "telltale" ? path : rows.run(),
+    runs.push_back({.name = reading.name_of(rows),
                     .label = std::string(rows.tag(kLabelTag)),
                     .program = std::string(rows.tag(kProgramTag)),
                     .rows = rows});
@@ -42,9 +42,8 @@ std::vector<MonitoredRun> recordings_at(const std::string& path, const Arguments
 
 std::vector<MonitoredRun> captures_at(const std::string& path, const Arguments& arguments,
                                       bool expected) {
-  const CaptureOptions options{arguments.reading.format, arguments.signal.sample_rate_hz,
-                               arguments.signal.channel - 1};
-  std::vector<MonitoredRun> runs = list_captures(path, arguments.reading, options, expected);
+  std::vector<MonitoredRun> runs =
+      list_captures(path, arguments.reading, capture_options(arguments), expected);
   for (MonitoredRun& run : runs) {
     run.open = [open = run.open, warned = std::make_shared<std::once_flag>()] {
       std::unique_ptr<Capture> capture = open();
@@ -98,12 +97,7 @@ bool wants_monitor(const Arguments& arguments) {
   if (equal_ignoring_case(arguments.training.kind, kMonitorKind) ||
       is_monitor_file(arguments.model))
     return true;
-  try {
-    if (!arguments.files.empty() && !captures_at(arguments.files[0], arguments, false).empty())
-      return true;
-  } catch (const Error&) {
-    return false;  // The usual reader will say what is wrong with the file.
-  }
+  if (!arguments.files.empty() && names_captures(arguments.files[0], arguments)) return true;
   const SignalArguments& signal = arguments.signal;
   if (signal.graph.empty() && signal.save_graph.empty() && signal.monitor.network.empty())
     return false;

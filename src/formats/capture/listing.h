@@ -13,4 +13,7 @@ namespace telltale {
 std::vector<MonitoredRun> list_captures(const std::string& path, const ReadOptions& reading,
                                         CaptureOptions options, bool expected);
 
+/// Whether that list would have any. It looks no further than the first.
+bool holds_captures(const std::string& path, const ReadOptions& reading, CaptureOptions options);
+
 }  // namespace telltale

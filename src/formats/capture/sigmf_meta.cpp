@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/checked_json.h"
+#include "base/text.h"
 #include "formats/input/decode.h"
 #include "formats/input/limits.h"
 #include "formats/input/scan.h"
@@ -71,7 +73,9 @@ Json parse(Input& input) {
           fmt::format("{}: the metadata is over {} MiB", input.name(), kMaxMetaBytes >> 20));
   }
   try {
-    return Json::parse(text);
+    return parse_bounded<Json>(text);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", input.name(), error.what()));
   } catch (const Json::exception& failure) {
     const std::string_view cause = failure.what();
     throw Error(fmt::format("{}: the metadata is not JSON:{}", input.name(),
@@ -102,7 +106,7 @@ void read_annotations(const Fields& root, uint64_t first_sample, SigmfMeta& meta
     meta.least_samples = std::max(meta.least_samples, start);
     const double count =
         entry.has("core:sample_count") ? entry.count("core:sample_count") : HUGE_VAL;
-    if (std::string label = entry.text("core:label"); !label.empty())
+    if (std::string label(trim(entry.text("core:label"))); !label.empty())
       meta.info.annotations.push_back(
           {std::move(label), start / rate_hz, (start + count) / rate_hz});
   }

@@ -25,8 +25,10 @@ std::vector<fs::path> sorted_entries(const fs::path& folder) {
   }
 }
 
-void gather(const fs::path& folder, const Tags& tags, std::vector<Member>& members, Notes& notes) {
+void gather(const fs::path& folder, const Tags& tags, std::vector<Member>& members, Notes& notes,
+            size_t most) {
   for (const fs::path& entry : sorted_entries(folder)) {
+    if (members.size() == most) return;
     const std::string name = entry.filename();
     std::error_code ignored;  // A broken link is read, and so reported.
     const fs::file_status status = fs::status(entry, ignored);
@@ -35,7 +37,7 @@ void gather(const fs::path& folder, const Tags& tags, std::vector<Member>& membe
     } else if (fs::is_directory(status) && tags.size() < std::size(kLevels)) {
       Tags inner = tags;
       inner.emplace_back(kLevels[tags.size()], name);
-      gather(entry, inner, members, notes);
+      gather(entry, inner, members, notes, most);
     } else if (tags.empty() || fs::is_directory(status) || fs::is_other(status)) {
       notes.skipped.add({"entries that are not LABEL/PROGRAM/FILE", 1, entry});
     } else {
@@ -46,9 +48,9 @@ void gather(const fs::path& folder, const Tags& tags, std::vector<Member>& membe
 
 }  // namespace
 
-std::vector<Member> list_folder(const std::string& path, Notes& notes) {
+std::vector<Member> list_folder(const std::string& path, Notes& notes, size_t most) {
   std::vector<Member> members;
-  gather(path, {}, members, notes);
+  gather(path, {}, members, notes, most);
   return members;
 }
 

@@ -8,7 +8,7 @@ namespace telltale::formats {
 std::vector<Recording> read_folder(const std::string& path, const ReadOptions& options,
                                    Notes& notes);
 
-/// Its files, unread.
-std::vector<Member> list_folder(const std::string& path, Notes& notes);
+/// Its first `most` files, unread.
+std::vector<Member> list_folder(const std::string& path, Notes& notes, size_t most = SIZE_MAX);
 
 }  // namespace telltale::formats

@@ -74,7 +74,7 @@ bool is_manifest(std::string_view head) {
   return layout && std::ranges::any_of(layout->header, is_path_column);
 }
 
-Manifest list_manifest(const ReadJob& job) {
+Manifest list_manifest(const ReadJob& job, size_t most) {
   Input& input = job.input;
   if (job.is_member) {
     throw input.error("a manifest cannot be part of another manifest or of a folder",
@@ -98,7 +98,7 @@ Manifest list_manifest(const ReadJob& job) {
 
   std::vector<Member> members;
   Interner paths;
-  while (rows.next()) {
+  while (members.size() < most && rows.next()) {
     const std::string path(rows.cells()[path_column]);
     if (path.empty()) throw input.error("the path is blank", "name a recording, or remove the row");
     Member member{locate(input.name(), path), path, {}, input.place()};
@@ -116,7 +116,8 @@ Manifest list_manifest(const ReadJob& job) {
     }
     members.push_back(std::move(member));
   }
-  if (input.source().ended_early()) throw Error(input.cut_short(), "copy the manifest again");
+  if (members.size() < most && input.source().ended_early())
+    throw Error(input.cut_short(), "copy the manifest again");
   if (members.empty()) throw input.error("the manifest lists no files", "add a row for each");
   return {std::move(members), listed_options};
 }

@@ -13,7 +13,7 @@ struct Manifest {
   ReadOptions options;  ///< For the members.
 };
 
-/// Reads the manifest alone.
-Manifest list_manifest(const ReadJob& job);
+/// Reads the manifest alone, up to its first `most` files.
+Manifest list_manifest(const ReadJob& job, size_t most = SIZE_MAX);
 
 }  // namespace telltale::formats

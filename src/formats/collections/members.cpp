@@ -31,6 +31,7 @@ Reading read_tagged(const Member& member, const ReadOptions& options) {
     if (member.listed_at.empty()) throw;
     throw Error(member.listed_at + ": " + error.what(), error.hint());
   }
+  for (auto& [log, name] : reading.log_names) name = member.run;
   for (Recording& run : reading.runs) {
     // Several runs in a file keep what tells them apart: "#2", ":17" or a name of their own.
     std::string_view own = run.run();
@@ -58,6 +59,7 @@ std::vector<Recording> read_members(const std::vector<Member>& members, ReadOpti
     std::ranges::move(reading.runs, std::back_inserter(runs));
     for (const ReadNote& note : reading.skipped) notes.skipped.add(note);
     for (const ReadNote& note : reading.warnings) notes.warnings.add(note);
+    notes.log_names.merge(reading.log_names);
   }
   return runs;
 }

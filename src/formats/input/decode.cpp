@@ -8,6 +8,7 @@
 
 #include <array>
 #include <new>
+#include "formats/input/unpacking.h"
 
 namespace telltale::formats {
 namespace {
@@ -22,11 +23,16 @@ class Decoder : public ByteSource {
       const std::string_view bytes = input_.peek();
       const Step step = decode(bytes, buffer);
       input_.skip(step.consumed);
+      consumed_ += step.consumed;
+      produced_ += step.produced;
+      check_unpacking(input_.name(), consumed_, produced_ - shared_, kMaxKeptRatio);
+      check_unpacking(input_.name(), consumed_, produced_, kMaxPackingRatio);
       if (step.consumed > 0 || step.produced > 0) may_end_ = step.may_end;
       if (step.produced > 0 || bytes.empty()) return step.produced;
     }
   }
 
+  void note_shared(size_t bytes) final { shared_ += bytes; }
   bool ended_early() const final { return !may_end_ || input_.source().ended_early(); }
 
  protected:
@@ -44,6 +50,9 @@ class Decoder : public ByteSource {
 
  private:
   Input input_;
+  uint64_t consumed_ = 0;
+  uint64_t produced_ = 0;
+  uint64_t shared_ = 0;
   bool may_end_ = false;
 };
 

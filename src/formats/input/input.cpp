@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "base/descriptor_names.h"
 #include "formats/input/limits.h"
 
 namespace telltale::formats {
@@ -24,7 +25,7 @@ class DescriptorSource : public ByteSource {
 
   bool is_plain_file() const override {
     struct stat status {};
-    return name_ != "-" && !name_.starts_with("/dev/") && fstat(descriptor_.get(), &status) == 0 &&
+    return name_ != "-" && !descriptor_named(name_) && fstat(descriptor_.get(), &status) == 0 &&
            S_ISREG(status.st_mode);
   }
 
@@ -57,7 +58,12 @@ Input::Input(std::string name, Descriptor descriptor)
       source_(std::make_unique<DescriptorSource>(name_, std::move(descriptor))) {}
 
 Input Input::of_text(std::string_view text, std::string name) {
-  return {std::move(name), std::make_unique<TextSource>(text)};
+  // Choosing a format makes dozens of these, so a short text is not copied.
+  const bool is_short = text.size() <= kChunkBytes;
+  Input input(std::move(name), std::make_unique<TextSource>(is_short ? "" : text));
+  if (is_short) input.unread_ = text;
+  input.at_end_ = is_short;
+  return input;
 }
 
 std::string_view Input::peek(size_t count) {

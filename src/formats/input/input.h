@@ -21,6 +21,8 @@ class ByteSource {
   virtual bool ended_early() const { return false; }
   /// Whether the bytes are those of a file that another program could open by name.
   virtual bool is_plain_file() const { return false; }
+  /// So many of the bytes that came take no memory of their own, however often they repeat.
+  virtual void note_shared(size_t /*bytes*/) {}
 };
 
 /// A window that slides over a source, handing out bytes or lines, and knowing where it is.
@@ -52,6 +54,7 @@ class Input {
 
   const std::string& name() const { return name_; }
   const ByteSource& source() const { return *source_; }
+  ByteSource& source() { return *source_; }
   /// "name:line", for the latest line unless another is given.
   std::string place(size_t line = 0) const;
   Error error(std::string_view cause, std::string hint = {}, size_t line = 0) const;

@@ -11,6 +11,12 @@ inline constexpr size_t kMaxChainDepth = 8192;
 /// Cells that a file leaves out and the reader fills in: absent events, sparse ARFF rows.
 inline constexpr size_t kMaxImpliedCells = 100'000'000;
 
+/// Past its first `kFreelyUnpackedBytes`, how many times its own size a file may unpack to.
+inline constexpr size_t kFreelyUnpackedBytes = size_t{16} << 20;
+inline constexpr size_t kMaxKeptRatio = 400;
+/// With what costs time but no memory: call chains, which repeat, and the samples of captures.
+inline constexpr size_t kMaxPackingRatio = 10'000;
+
 inline constexpr size_t kMaxSignalBits = 65536;
 inline constexpr size_t kMaxDeclaredSignals = 4'000'000;
 inline constexpr size_t kMaxNameBytes = 4096;

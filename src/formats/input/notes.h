@@ -40,6 +40,7 @@ class NoteList {
 struct Notes {
   NoteList skipped;
   NoteList warnings;
+  decltype(Reading::log_names) log_names;
 };
 
 }  // namespace telltale::formats

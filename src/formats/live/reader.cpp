@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <charconv>
-#include <nlohmann/json.hpp>
 #include <unordered_map>
 #include <unordered_set>
 
+#include <optional>
+#include "base/checked_json.h"
+#include "base/text.h"
 #include "formats/live/encoder.h"
 #include "formats/live/migrate.h"
 #include "recording/live_rows.h"
@@ -15,7 +17,7 @@
 namespace telltale::formats {
 namespace {
 
-using Json = nlohmann::json;
+using Json = CheckedJson;
 
 constexpr size_t kMaxChannels = 4096;
 constexpr int64_t kMaxTimeNs = int64_t{1} << 60;
@@ -186,28 +188,30 @@ std::vector<Recording> read_live_log(const ReadJob& job) {
   Input& input = job.input;
   auto log = std::make_shared<live::Log>();
   LogBuilder builder(*log);
-  int revision = 0;
+  std::optional<int> revision;  // Once the header has been read.
   for (std::string_view text; input.next_line(text);) {
-    if (text.empty()) continue;
+    if (trim(text).empty()) continue;
     if (has_ended(*log))
       throw input.error("the recording goes on after its end", "keep one recording in a file");
-    const Json line = Json::parse(text, nullptr, false);
-    if (line.is_discarded() && input.line_is_open() && input.line_number() > 1) break;
     try {
-      if (line.is_discarded()) throw Error("the line is damaged or cut short");
-      if (input.line_number() == 1) {
+      const Json line = parse_bounded(text);
+      if (!revision) {
         log->header = header_of(line);
         log->run = line.at("run");
         revision = line.value("revision", 0);
       } else {
         builder.add(line);
       }
+    } catch (const Json::parse_error&) {
+      if (input.line_is_open() && revision) break;
+      throw input.error("the line is damaged or cut short");
     } catch (const Error& error) {
       throw input.error(error.what(), error.hint());
     } catch (const std::exception&) {
       throw input.error("the line is damaged: a field is missing or of the wrong type");
     }
   }
+  if (!revision) throw input.error("the recording is cut short before its header ends");
   if (revision == 0) add_implied_fields(*log);
   if (!has_ended(*log)) {
     log->cut_short = input.place() + ": the recording is cut short";
@@ -218,6 +222,7 @@ std::vector<Recording> read_live_log(const ReadJob& job) {
       job.notes.skipped.add({"while recording: " + trouble->message, 1, input.name()});
     }
   }
+  job.notes.log_names[log.get()] = input.name();
   const bool counted = !log->header.events.empty();
   return live::recordings_of(log, counted ? live::Pace::kIntervals : live::Pace::kSampleGroups,
                              input.name());

@@ -85,7 +85,10 @@ class ScriptReader {
       return true;
     }
     const bool is_indented = line.starts_with('\t');
-    if (is_indented && read_frame(line)) return true;
+    if (is_indented && read_frame(line)) {
+      job_.input.source().note_shared(line.size());
+      return true;
+    }
     if (const std::optional<SampleLine> sample = parse_timed_sample(line)) {
       is_timed_ = true;
       read_sample(*sample);

@@ -24,6 +24,19 @@ bool ends_whole(std::string_view line) {
   return false;
 }
 
+/// Whether it was a line of `perf stat -x` before something rewrote its numbers.
+bool is_altered_count(std::string_view line) {
+  constexpr size_t kFewestFields = 5;
+  size_t fields = 0;
+  bool has_event = false;
+  for (; !line.empty() && fields < 16; take_bytes(line, 1), ++fields) {
+    std::string_view field = take_bytes(line, line.find_first_of(",;\t|"));
+    if (take(field, '"')) field = take_field(field, '"');
+    has_event |= fields >= 2 && is_known_event(field);
+  }
+  return has_event && fields >= kFewestFields;
+}
+
 class StatReader {
  public:
   explicit StatReader(const ReadJob& job) : job_(job), runs_(job) {}
@@ -85,6 +98,9 @@ class StatReader {
     } else if (is_metric_line(line)) {
       // The count's percentages come after its last metric.
       if (Figures* figures = runs_.latest_figures()) read_percentages(line, *figures);
+    } else if (!line.starts_with('#') && is_altered_count(line)) {
+      job_.notes.warnings.add("counts were skipped, since they are not as perf writes them",
+                              job_.input);
     } else if (!trim(line).empty() && !trim(line).starts_with('#') && !is_cpu_time_line(line)) {
       job_.notes.skipped.add("lines that are not counts", job_.input);
     }
@@ -122,6 +138,10 @@ std::vector<Recording> find_perf_stat(const ReadJob& job) { return StatReader(jo
 
 std::vector<Recording> read_perf_stat(const ReadJob& job) {
   std::vector<Recording> runs = find_perf_stat(job);
+  if (runs.empty() && !job.notes.warnings.all().empty()) {
+    throw job.input.error("the counts are not as perf stat writes them",
+                          "a spreadsheet may have rewritten the numbers: use the original file");
+  }
   if (runs.empty()) {
     throw job.input.error("perf stat's output holds no counts",
                           "it may be cut short; or record again without --metric-only");

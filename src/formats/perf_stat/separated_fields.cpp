@@ -80,6 +80,10 @@ class FieldParser {
         text = rest;
       } else if (extras == 0) {
         count_.cgroup = take_text(text);
+        // The fields have slipped by one, as when a count is no number and the time is taken for
+        // it.
+        if (is_known_event(count_.cgroup) && (count_.event == "msec" || count_.event == "ns"))
+          return false;
       } else {
         return false;
       }

@@ -161,6 +161,7 @@ class DumpReader {
     }
     builder_.set_site(site);
     builder_.end_cycle(static_cast<double>(builder_.cycles()));
+    check_trace_bytes(job_.input, builder_.bytes());
   }
 
   const ReadJob& job_;

@@ -11,21 +11,6 @@
 namespace telltale::formats {
 namespace {
 
-/// In lower case, with '_' between words: "process_id" for "Process ID" and "processId".
-std::string snake_case(std::string_view name) {
-  std::string words;
-  char previous = 0;
-  for (const char c : name) {
-    const bool in_word = is_letter(c) || is_digit(c) || (c & 0x80) != 0;
-    const bool starts_word = c >= 'A' && c <= 'Z' && previous >= 'a' && previous <= 'z';
-    if ((!in_word || starts_word) && !words.empty() && words.back() != '_') words += '_';
-    if (in_word) words += c;
-    previous = c;
-  }
-  if (words.ends_with('_')) words.pop_back();
-  return lower_case(words);
-}
-
 bool names_an_index(std::string_view name, std::string_view last_word) {
   return name.empty() || name.starts_with("unnamed_") ||
          is_one_of(last_word, {"id", "pid", "tid", "ppid", "tgid", "uid", "gid", "index", "idx"}) ||
@@ -83,6 +68,20 @@ Error no_such_column(const Input& input, std::string_view name,
 }
 
 }  // namespace
+
+std::string snake_case(std::string_view name) {
+  std::string words;
+  char previous = 0;
+  for (const char c : name) {
+    const bool in_word = is_letter(c) || is_digit(c) || (c & 0x80) != 0;
+    const bool starts_word = c >= 'A' && c <= 'Z' && previous >= 'a' && previous <= 'z';
+    if ((!in_word || starts_word) && !words.empty() && words.back() != '_') words += '_';
+    if (in_word) words += c;
+    previous = c;
+  }
+  if (words.ends_with('_')) words.pop_back();
+  return lower_case(words);
+}
 
 std::vector<ColumnHeading> headings_of(std::span<const std::string> names) {
   std::vector<ColumnHeading> headings;

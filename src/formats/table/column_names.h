@@ -16,6 +16,9 @@ struct ColumnHeading {
   bool may_be_label = false;  ///< It is the label if no name says otherwise.
 };
 
+/// In lower case, with '_' between words: "process_id" for "Process ID" and "processId".
+std::string snake_case(std::string_view name);
+
 std::vector<ColumnHeading> headings_of(std::span<const std::string> names);
 
 /// From `kLabel` on, a table has at most one column of each.

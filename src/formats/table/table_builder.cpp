@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "formats/table/clock_time.h"
 #include "recording/event_names.h"
 
 namespace telltale::formats {
@@ -33,7 +32,8 @@ TableBuilder::TableBuilder(const ReadJob& job, std::span<const ColumnHeading> he
     : job_(job),
       separator_(separator),
       header_line_(job.input.line_number()),
-      roles_(assign_roles(job, headings)) {
+      roles_(assign_roles(job, headings)),
+      times_(job) {
   columns_.reserve(headings.size());
   for (size_t i = 0; i < headings.size(); ++i) {
     const bool holds_numbers = roles_[i] == ColumnRole::kMeasured || roles_[i] == ColumnRole::kTime;
@@ -52,7 +52,7 @@ void TableBuilder::add_row(std::span<const std::string_view> cells) {
   const size_t line = job_.input.line_number();
   for (size_t i = 0; i < cells.size(); ++i) {
     if (roles_[i] == ColumnRole::kTime) {
-      add_time(columns_[i], cells[i]);
+      times_.add(cells[i], columns_[i]);
     } else if (roles_[i] == ColumnRole::kRun && cells[i].empty()) {
       throw job_.input.error("column " + in_quotes(columns_[i].name()) + " is blank",
                              "name the run in every row");
@@ -62,19 +62,6 @@ void TableBuilder::add_row(std::span<const std::string_view> cells) {
   }
   if (each_row_is_a_run_) row_lines_.push_back(line);
   ++row_count_;
-}
-
-void TableBuilder::add_time(Column& column, std::string_view cell) {
-  if (cell.size() > 4 && (cell[1] == ':' || cell[2] == ':' || cell[4] == '-' || cell[4] == '/')) {
-    const auto previous = row_count_ > 0 ? std::optional(column.numbers().back()) : std::nullopt;
-    if (const auto seconds = clock_time_s(cell, previous)) return column.add_number(*seconds);
-  }
-  column.add(cell, job_.input.line_number());
-  if (column.is_text() || is_missing(column.numbers().back())) {
-    throw job_.input.error(
-        fmt::format("{} in column {} is not a time", in_quotes(cell), in_quotes(column.name())),
-        "write seconds, 14:05:09.5 or 2024-03-01T14:05:09.5");
-  }
 }
 
 /// A column's own cells decide what "1,234" means, else those of the whole table.
@@ -139,7 +126,7 @@ std::vector<Recording> TableBuilder::finish() {
   Column* const time_column = column_of(ColumnRole::kTime);
   TextColumn run_names = run_column != nullptr ? run_column->release_text() : TextColumn();
   std::vector<double> times;
-  if (time_column != nullptr) times = time_column->release_numbers();
+  if (time_column != nullptr) times = times_.release(*time_column, run_names.codes);
   const RunOrder order(row_count_, run_names.codes, times);
   order.arrange(times);
 

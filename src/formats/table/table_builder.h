@@ -8,6 +8,7 @@
 #include "formats/table/column.h"
 #include "formats/table/column_names.h"
 #include "formats/table/run_order.h"
+#include "formats/table/time_column.h"
 
 namespace telltale::formats {
 
@@ -22,7 +23,6 @@ class TableBuilder {
   std::vector<Recording> finish();
 
  private:
-  void add_time(Column& column, std::string_view cell);
   void settle_decimal_marks();
   char assumed_decimal_mark(const Column& column, const Column::Cell& doubt) const;
   void add_channel(Column& column, const RunOrder& order, Columns& columns);
@@ -33,6 +33,7 @@ class TableBuilder {
   char separator_;
   size_t header_line_;
   std::vector<ColumnRole> roles_;
+  TimeColumn times_;
   std::vector<Column> columns_;
   size_t row_count_ = 0;
   bool each_row_is_a_run_;

@@ -68,9 +68,10 @@ bool WideNumber::read(std::string_view digits, unsigned radix) {
       carry = high >> 32;
     }
     if (carry != 0) words_.push_back(carry);
+    if (words_.size() > words_for(kMaxSignalBits)) return false;
   }
   if (!is_known) words_.clear();
-  return words_.size() <= words_for(kMaxSignalBits);
+  return true;
 }
 
 bool WideNumber::read_cell(std::string_view cell, unsigned radix) {

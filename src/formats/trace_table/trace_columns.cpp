@@ -13,6 +13,7 @@ namespace {
 /// How a column's first cells are written.
 struct Spelling {
   bool is_whole = true;
+  bool is_decimal = false;  ///< Numbers as any locale writes them.
   bool states_radix = false;
   bool has_letters = false;
   bool is_padded = false;
@@ -47,6 +48,7 @@ Spelling spelling_of(const std::vector<std::string>& cells) {
   }
   // A stray among numbers is an error, which reading its row will report.
   spelling.is_whole = 2 * strays <= cells.size();
+  spelling.is_decimal = strays > 0 && std::ranges::all_of(cells, is_decimal_number);
   return spelling;
 }
 
@@ -77,7 +79,8 @@ bool take_as_place(size_t i, const std::string& name, ColumnRole role, const Spe
     columns.stamp = i;
     columns.tick_s = tick_s;
   } else if (names_the_cycle(name) || !is_missing(tick_s)) {
-    if (!columns.stamp && spelling.is_whole && !spelling.is_bare_hex()) columns.stamp = i;
+    const bool counts = spelling.is_decimal || (spelling.is_whole && !spelling.is_bare_hex());
+    if (!columns.stamp && counts) columns.stamp = i;
   } else if (is_one_of(name, {"symbol", "function"})) {
     columns.symbol = i;
   } else if (name == "module") {
@@ -128,7 +131,9 @@ TraceColumns find_trace_columns(std::string_view head, const CsvLayout& layout,
       columns.ids.push_back(i);
     } else if (roles[i] != ColumnRole::kMeasured || !spellings[i].is_whole) {
       columns.text.push_back(i);
-      fractions += roles[i] == ColumnRole::kMeasured ? 1 : 0;
+      if (roles[i] != ColumnRole::kMeasured) continue;
+      ++fractions;
+      if (spellings[i].is_decimal) columns.unread_numbers.push_back(i);
     } else {
       std::string_view signal = layout.header[i];
       const size_t width = take_bit_range(signal);

@@ -12,8 +12,9 @@ namespace telltale::formats {
 /// What each column of a trace table is, by its name and its first cells.
 struct TraceColumns {
   std::vector<SignalColumn> signals;
-  std::vector<size_t> text;  ///< Labels, programs and groups.
-  std::vector<size_t> ids;   ///< Numbers that are no evidence.
+  std::vector<size_t> text;            ///< Labels, programs and groups.
+  std::vector<size_t> unread_numbers;  ///< Those of `text` that hold numbers, but no signal.
+  std::vector<size_t> ids;             ///< Numbers that are no evidence.
   std::optional<size_t> run;
   std::optional<size_t> stamp;
   double tick_s = kMissing;

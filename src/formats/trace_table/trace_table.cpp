@@ -33,6 +33,12 @@ class TraceTableReader {
       address_ = signal;
     }
     keep_chosen(job, columns_.signals);
+    for (const size_t i : columns_.unread_numbers) {
+      job.notes.warnings.add(fmt::format("column {} was left out: a signal's values are whole, "
+                                         "without grouped digits or an exponent",
+                                         in_quotes(rows_.header()[i])),
+                             job.input);
+    }
     for (const size_t i : columns_.ids) note_column(i, "ids and dates are no evidence");
     for (const size_t i : columns_.text) {
       if (roles_[i] < ColumnRole::kLabel) note_column(i, "only whole numbers are signals");
@@ -78,7 +84,7 @@ class TraceTableReader {
     run.builder.trace().tick_s = columns_.tick_s;
     run.builder.trace().declared_signals = declared_;
     constexpr size_t kBytesOfAColumn = 512;
-    bytes_ += kBytesOfAColumn * (cells.size() + 1);
+    bytes_ += kBytesOfAColumn * (cells.size() + 1) + run.builder.bytes();
     return run;
   }
 

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "formats/input/archive_reader.h"
 #include "formats/input/limits.h"
+#include "formats/input/unpacking.h"
 
 namespace telltale::formats {
 namespace {
@@ -56,6 +57,7 @@ std::optional<std::string> Zip::unpack(std::string_view path) {
   if (entry == nullptr) return std::nullopt;
   const auto claimed = static_cast<size_t>(archive_entry_size(entry));
   if (claimed > kMaxArchiveBytes - unpacked_bytes_) throw too_large(name_, "unpacks to");
+  check_unpacking(name_, bytes_.size(), unpacked_bytes_ + claimed, kMaxKeptRatio);
   std::string content;
   content.reserve(claimed);
   for (std::array<char, 65536> chunk{};;) {
@@ -63,6 +65,7 @@ std::optional<std::string> Zip::unpack(std::string_view path) {
     if (count == 0) return content;
     unpacked_bytes_ += count;
     if (unpacked_bytes_ > kMaxArchiveBytes) throw too_large(name_, "unpacks to");
+    check_unpacking(name_, bytes_.size(), unpacked_bytes_, kMaxKeptRatio);
     content.append(chunk.data(), count);
   }
 }

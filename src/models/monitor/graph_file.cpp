@@ -3,6 +3,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "base/checked_json.h"
 #include "base/names.h"
 #include "models/monitor/monitor_file.h"
 
@@ -95,7 +96,8 @@ void load_graphs(const std::string& path, Monitor& monitor) {
   names.reserve(monitor.programs.size());
   for (const MonitoredProgram& program : monitor.programs) names.push_back(program.graph.program);
   try {
-    const Json programs = Json::parse(file, nullptr, true, /*ignore_comments=*/true);
+    const Json programs =
+        parse_bounded<Json>(file, Json::input_format_t::json, /*ignore_comments=*/true);
     if (!programs.is_array()) throw Error("not a list of programs", "start from --save-graph FILE");
     for (const Json& entry : programs)
       edit(entry, monitor.programs[index_of(names, entry.at("program"), "program")].graph);

@@ -8,17 +8,17 @@
 namespace telltale {
 
 // The members' names are the keys of the format: renaming one needs a new format version.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StftShape, window, step, averages, tapered)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FramePlan, kind, sample_rate_hz, is_complex, stft, hop,
-                                   pools_bins, carrier_hz, channels, small_rates)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(State, name, is_start, is_end, next, shortest_s, typical_s,
-                                   possible_above, sure_above)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StateGraph, program, states, patience_s)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, centre, spread, until_s)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MonitoredProgram, graph, lines, loop_hz, profiles)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Monitor, plan, programs, frame_s, foreign_patience_s, ceiling,
-                                   has_both_sidebands, usual_carrier, clear_carrier, least_carrier,
-                                   reach, from_simulation, states_were_discovered, runs, seed)
+TELLTALE_STORED_MEMBERS(StftShape, window, step, averages, tapered)
+TELLTALE_STORED_MEMBERS(FramePlan, kind, sample_rate_hz, is_complex, stft, hop, pools_bins,
+                        carrier_hz, channels, small_rates)
+TELLTALE_STORED_MEMBERS(State, name, is_start, is_end, next, shortest_s, typical_s, possible_above,
+                        sure_above)
+TELLTALE_STORED_MEMBERS(StateGraph, program, states, patience_s)
+TELLTALE_STORED_MEMBERS(Profile, centre, spread, until_s)
+TELLTALE_STORED_MEMBERS(MonitoredProgram, graph, lines, loop_hz, profiles)
+TELLTALE_STORED_MEMBERS(Monitor, plan, programs, frame_s, foreign_patience_s, ceiling,
+                        has_both_sidebands, usual_carrier, clear_carrier, least_carrier, reach,
+                        from_simulation, states_were_discovered, runs, seed)
 
 namespace {
 

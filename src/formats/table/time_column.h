@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "formats/format.h"
+#include "formats/table/column.h"
+
+namespace telltale::formats {
+
+/// Reads a table's times: seconds, clock times, or dates as any locale or spreadsheet writes them.
+class TimeColumn {
+ public:
+  explicit TimeColumn(const ReadJob& job) : job_(job) {}
+
+  /// Adds the time of the input's latest line to `column`. Throws if the cell holds none.
+  void add(std::string_view cell, Column& column);
+  /// In seconds. `runs` numbers each row's run, or is empty.
+  std::vector<double> release(Column& column, std::span<const uint32_t> runs);
+
+ private:
+  bool add_clock_time(std::string_view cell, Column& column);
+  void settle_date_order(std::vector<double>& times, std::span<const uint32_t> runs);
+  void settle_unit(std::vector<double>& times, const std::string& name);
+
+  const ReadJob& job_;
+  /// From the first date like 03/04/2024 on, each row's time if the month comes first, while the
+  /// column has it as if the day did. Either is missing where it gives no date.
+  std::vector<double> month_first_;
+  Column::Cell first_slashed_date_;
+  bool has_clock_times_ = false;
+};
+
+}  // namespace telltale::formats

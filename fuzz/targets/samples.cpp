@@ -1,0 +1,3 @@
+#include "harness.h"
+
+void telltale::fuzz::try_input(std::string_view bytes) { read_as({"perf-script"}, bytes); }

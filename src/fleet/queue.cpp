@@ -25,12 +25,12 @@ Delivery delivery_of(natsMsg* message) {
 
 }  // namespace
 
-Queue::Queue(Link& link, const std::string& name, std::string_view prefix) : link_(link) {
+Queue::Queue(Link& link, const std::string& name, std::string_view prefix)
+    : link_(link), name_(name), stream_(link.ensure_stream(prefix)) {
   const std::string subjects = std::string(prefix) + '>';
-  const char* stream = link.ensure_stream(prefix);
   jsConsumerInfo* existing = nullptr;
   const natsStatus found =
-      js_GetConsumerInfo(&existing, link.jetstream(), stream, name.c_str(), nullptr, nullptr);
+      js_GetConsumerInfo(&existing, link.jetstream(), stream_, name.c_str(), nullptr, nullptr);
   jsConsumerInfo_Destroy(existing);
   // A subscription that creates its consumer would also delete it at its end.
   if (found == NATS_NOT_FOUND) {
@@ -42,12 +42,12 @@ Queue::Queue(Link& link, const std::string& name, std::string_view prefix) : lin
     config.AckPolicy = js_AckExplicit;
     config.AckWait = kAcknowledgeWithinNs;
     config.MaxWaiting = config.MaxAckPending = kMostReaders;
-    link.check(js_AddConsumer(nullptr, link.jetstream(), stream, &config, nullptr, nullptr),
+    link.check(js_AddConsumer(nullptr, link.jetstream(), stream_, &config, nullptr, nullptr),
                "create the consumer " + name);
   }
   jsSubOptions binding;
   jsSubOptions_Init(&binding);
-  binding.Stream = stream;
+  binding.Stream = stream_;
   binding.Consumer = name.c_str();
   natsSubscription* subscription = nullptr;
   link.check(js_PullSubscribe(&subscription, link.jetstream(), subjects.c_str(), name.c_str(),
@@ -71,8 +71,9 @@ std::vector<Delivery> Queue::fetch(int most) {
 
 bool Queue::is_done() {
   jsConsumerInfo* info = nullptr;
-  link_.check(natsSubscription_GetConsumerInfo(&info, subscription_.get(), nullptr, nullptr),
-              "ask what is left");
+  link_.check(
+      js_GetConsumerInfo(&info, link_.jetstream(), stream_, name_.c_str(), nullptr, nullptr),
+      "ask what is left");
   const bool is_done = info->NumPending == 0 && info->NumAckPending == 0;
   jsConsumerInfo_Destroy(info);
   return is_done;

@@ -32,6 +32,8 @@ class Queue {
 
  private:
   Link& link_;
+  std::string name_;
+  const char* stream_;
   Subscription subscription_;
 };
 

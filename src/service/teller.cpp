@@ -147,7 +147,6 @@ fleet::Uplink::Status Teller::empty_spool() {
 
 void Teller::tell_of_spool() {
   const fleet::Uplink::Status status = empty_spool();
-  pass_on(membership_->news(), "fleet");
   if (status.spool.parcels == 0) return;
   if (const size_t lost = status.spool.only_in_memory; lost > 0)
     note(counted(lost, "message") + " reached neither the server nor the disk", "warning");
@@ -158,9 +157,13 @@ void Teller::tell_of_spool() {
 bool Teller::finish() {
   supervisor::stopping();
   drain_outputs();
-  if (membership_) tell_of_spool();
+  if (membership_) {
+    empty_spool();
+    pass_on(membership_->news(), "fleet");
+  }
   pass_on(outputs_.news(), "output");
-  drain_outputs();
+  drain_outputs();  // Of that last news.
+  if (membership_) tell_of_spool();
   const std::vector<std::string> losses = outputs_.losses();
   for (const std::string& loss : losses) note(loss);
   standard_error_.wait_until_empty(2s);

@@ -19,7 +19,7 @@ bool Attendance::has_ended() const {
 }
 
 bool Attendance::goes_on() {
-  worked_ = Clock::now();
+  if (std::exchange(has_begun_, true)) worked_ = Clock::now();
   service_.meters().set(Meter::kHealthy, "fleet", 1);
   return !service_.tend() && !has_ended();
 }
@@ -30,6 +30,7 @@ void Attendance::run(const std::function<void(fleet::Link&)>& serve) {
   bool is_told = false;
   while (!has_ended()) {
     const Clock::time_point tried = Clock::now();
+    has_begun_ = false;
     try {
       fleet::Link link(service_.settings().fleet.access, host_name(service_.settings()));
       serve(link);

@@ -32,6 +32,7 @@ class Attendance {
   ServerJob job_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point worked_ = start_;
+  bool has_begun_ = false;  ///< On this connection. It counts as working after a whole round.
   bool is_done_ = false;
 };
 

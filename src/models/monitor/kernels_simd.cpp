@@ -117,7 +117,7 @@ HWY_NOINLINE void transform_pass(float* rows, size_t length, size_t width, const
     for (size_t offset = 0; offset < gap; ++offset) {
       for (size_t column = 0; column < width; column += kStep) {
         float* first = rows + (group + offset) * 2 * width + column;
-        Complex z[kPoints];
+        Complex z[kPoints] = {};  // An implicit constructor would not be compiled for NEON.
         TELLTALE_UNROLL for (size_t i = 0; i < kPoints; ++i) {
           z[i] = {load(first + i * gap * 2 * width), load(first + i * gap * 2 * width + width)};
         }

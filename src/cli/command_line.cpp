@@ -109,7 +109,9 @@ constexpr std::array kCommands{
             "  telltale completion fish > ~/.config/fish/completions/telltale.fish"},
 };
 
-void add_commands(CLI::App& app, Arguments& arguments) {
+/// Setting up the flags of every command would be a tenth of a short run, so a run takes `only`
+/// one.
+void add_commands(CLI::App& app, Arguments& arguments, const Command* only = nullptr) {
   app.name("telltale");
   app.description(
       "Telltale detects malware and side-channel attacks from a processor's own signals.");
@@ -118,6 +120,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   app.require_subcommand(0, 1);
   app.formatter(help_formatter());
   for (const Command& entry : kCommands) {
+    if (only != nullptr && &entry != only) continue;
     CLI::App& command = *app.add_subcommand(entry.name, entry.summary);
     command.group(entry.group)->footer(fmt::format("Examples:\n{}", entry.examples));
     command.add_flag("--json", arguments.json, "Print JSON instead of text");
@@ -129,7 +132,6 @@ int parse_and_run(std::vector<std::string> words) {
   CLI::App app;
   Arguments arguments;
   arguments.reading.progress = arguments.training.progress = show_progress;
-  add_commands(app, arguments);
 
   if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
     arguments.command.assign(dashes + 1, words.end());
@@ -138,6 +140,7 @@ int parse_and_run(std::vector<std::string> words) {
   if (words.empty()) words = {"--help"};
   const Command* chosen =
       words[0].starts_with('-') ? nullptr : &find_named(kCommands, words[0], "command");
+  add_commands(app, arguments, chosen);
   try {
     std::ranges::reverse(words);  // As CLI11 takes them.
     app.parse(words);

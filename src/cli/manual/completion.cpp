@@ -136,10 +136,10 @@ std::string zsh_script(const Page& program) {
   }
   return fmt::format(R"sh(#compdef {0}
 _{0}() {{
-  local -a commands=(
+  local -a described=(
 {1}  )
   if ((CURRENT == 2)); then
-    [[ $PREFIX == -* ]] || {{ _describe command commands; return; }}
+    [[ $PREFIX == -* ]] || {{ _describe command described; return; }}
     _arguments{2}
     return
   fi
@@ -214,9 +214,9 @@ complete -c {0} -n 'contains -- -- (commandline -opc)' -f -a '(__{0}_target)'
 }
 
 constexpr std::array kShells{
-    Shell{"bash", "~/.local/share/bash-completion/completions/telltale", bash_script},
-    Shell{"zsh", "_telltale, in a folder of $fpath", zsh_script},
-    Shell{"fish", "~/.config/fish/completions/telltale.fish", fish_script},
+    Shell{"bash", "bash-completion/completions/telltale in ~/.local/share", bash_script},
+    Shell{"zsh", "_telltale in a folder of $fpath", zsh_script},
+    Shell{"fish", "fish/completions/telltale.fish in ~/.config", fish_script},
 };
 
 }  // namespace

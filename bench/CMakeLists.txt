@@ -6,6 +6,7 @@ function(telltale_bench name)
 endfunction()
 
 telltale_bench(read_bench telltale_formats)
+telltale_bench(stream_bench telltale::telltale fmt::fmt)
 telltale_bench(learner_bench telltale_formats telltale_learn)
 telltale_bench(train_bench telltale_learn nlohmann_json::nlohmann_json)
 

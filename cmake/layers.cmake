@@ -22,20 +22,29 @@ function(telltale_unite_folders target)
   endforeach()
 endfunction()
 
-# Makes the static library telltale_NAME of every source below the calling folder.
-# The other arguments go to target_link_libraries.
+# Makes the library telltale_NAME of every source below the calling folder, but those that match
+# WITHOUT. It is static unless SHARED is given. The other arguments go to target_link_libraries.
 function(telltale_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer SHARED "" WITHOUT)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(telltale_${name} STATIC ${sources})
+  foreach(pattern "/main\\.cpp$" ${layer_WITHOUT})
+    list(FILTER sources EXCLUDE REGEX ${pattern})
+  endforeach()
+  if(layer_SHARED)
+    add_library(telltale_${name} SHARED ${sources})
+    target_include_directories(telltale_${name}
+                               PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  else()
+    add_library(telltale_${name} STATIC ${sources})
+    target_include_directories(telltale_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src
+                                                       ${PROJECT_SOURCE_DIR}/include)
+  endif()
   telltale_unite_folders(telltale_${name})
-  target_include_directories(telltale_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src
-                                                     ${PROJECT_SOURCE_DIR}/include)
   # The shared library is linked from the same objects, and keeps only the functions that it calls.
   set_target_properties(telltale_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON
                         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   target_compile_options(telltale_${name} PRIVATE -ffunction-sections -fdata-sections)
   # Fused multiply-add would make a trained model depend on the CPU.
   target_compile_options(telltale_${name} PRIVATE ${TELLTALE_WARNINGS} -ffp-contract=off)
-  target_link_libraries(telltale_${name} ${ARGN})
+  target_link_libraries(telltale_${name} ${layer_UNPARSED_ARGUMENTS})
 endfunction()

@@ -1,24 +1,11 @@
 #pragma once
 
 #include <cmath>
-#include <memory>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "explain/explanation.h"
-#include "formats/read.h"
+#include "formats/subjects.h"
 
 namespace telltale {
-
-/// What gets one verdict: a run, or all the processes of one of Telltale's own recordings.
-struct Judged {
-  std::string name;
-  std::optional<Recording> run;
-  std::shared_ptr<const live::Log> log;  ///< If there is one, it is judged in place of the run.
-};
-
-std::vector<Judged> subjects_of(const Reading& reading);
 
 Explanation explain_subject(const Model& model, const Judged& subject,
                             const ExplainOptions& options);

@@ -5,6 +5,7 @@ cd "$(dirname "$0")"
 
 scripts/install-packages libgtest-dev libgmock-dev librapidcheck-dev linux-perf zstd binutils \
   strace clang iverilog verilator yosys make python3-onnx \
-  nats-server prometheus openssl systemd tmux curl
+  nats-server prometheus openssl systemd tmux curl \
+  dpkg-dev file patchelf groff-base zsh fish libstdc++-12-dev-arm64-cross
 scripts/build all -DTELLTALE_TESTS=ON
 ctest --preset release --parallel "$(nproc)" "$@"

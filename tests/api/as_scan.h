@@ -42,7 +42,7 @@ inline void expect_finding(const nlohmann::json& printed, const Finding& finding
   const auto reasons = printed.value("reasons", nlohmann::json::array());
   ASSERT_EQ(finding.reasons.size(), reasons.size());
   for (size_t i = 0; i < reasons.size(); ++i) {
-    EXPECT_EQ(finding.reasons[i].feature, reasons[i]["feature"]);
+    EXPECT_EQ(finding.reasons[i].feature, reasons[i]["feature"].get<std::string>());
     expect_number(reasons[i], "value", finding.reasons[i].value);
     expect_number(reasons[i], "typical", finding.reasons[i].typical);
     expect_number(reasons[i], "contribution", finding.reasons[i].contribution);

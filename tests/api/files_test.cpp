@@ -14,7 +14,7 @@ class ScanFile : public Shell {
     std::vector<Finding> findings = scan_file(model, path, {.reasons = 3});
     EXPECT_EQ(findings.size(), printed.size());
     for (size_t i = 0; i < findings.size(); ++i) {
-      EXPECT_EQ(findings[i].run, printed.at(i)["run"]);
+      EXPECT_EQ(findings[i].run, printed.at(i)["run"].get<std::string>());
       expect_finding(printed.at(i), findings[i]);
     }
     return findings;

@@ -182,18 +182,18 @@ void Extractor::apply_elementwise(NodeId id, size_t count) {
 
 double Extractor::reduce(const Node& node, const Frame& frame, Window window) {
   const NodeId argument = node.arguments[0];
-  const std::span<const double> values = series(argument, window);
+  const std::span<const double> values =
+      series(argument, is_of_phase(node.op) ? phase_of(node, frame.steps, window) : window);
   switch (node.op) {
     case Op::kTotal:
       return total_of(values, steps_in_total(frame));
     case Op::kSpread:
+    case Op::kPhaseSpread:
       return spread_of(values);
     case Op::kMeanStep:
       return mean_step_of(values);
     case Op::kTrend:
       return trend_of(values);
-    case Op::kPhase:
-      return mean_of(series(argument, phase_of(node, frame.steps, window)));
     case Op::kQuantile:
       if (node.from == 0) return lowest_of(values);
       if (node.from == 1) return highest_of(values);

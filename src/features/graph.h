@@ -40,7 +40,7 @@ struct Node {
   Op op = Op::kInput;
   std::vector<NodeId> arguments;
   uint32_t input = 0;  ///< For `kInput`.
-  double from = 0;     ///< The share, for `kQuantile`; with `to`, the part of the run for `kPhase`.
+  double from = 0;     ///< The share, for `kQuantile`; with `to`, the part of the run for a phase.
   double to = 0;
 
   auto operator<=>(const Node&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm

@@ -20,6 +20,7 @@ enum class Op : uint8_t {
   kMeanStep,
   kTrend,
   kPhase,
+  kPhaseSpread,
   kDuration,
 };
 
@@ -53,5 +54,8 @@ struct Operation {
 
 std::span<const Operation> operations();
 inline const Operation& operation(Op op) { return operations()[static_cast<size_t>(op)]; }
+
+/// Whether it sums up a part of the run, and not the whole window.
+constexpr bool is_of_phase(Op op) { return op == Op::kPhase || op == Op::kPhaseSpread; }
 
 }  // namespace telltale

@@ -22,7 +22,7 @@ void share_by_shape(Op op, double slope, double result, std::span<const double> 
   if (op == Op::kQuantile) {
     const auto distance = [&](double x) { return is_missing(x) ? HUGE_VAL : std::abs(x - result); };
     slopes[std::ranges::min_element(series, {}, distance) - series.begin()] += slope;
-  } else if (op == Op::kSpread && result > 0) {
+  } else if ((op == Op::kSpread || op == Op::kPhaseSpread) && result > 0) {
     const double mean = mean_of(series);
     const double scale = slope / (count_of(series) * result);
     for (size_t i = 0; i < series.size(); ++i)
@@ -78,7 +78,7 @@ void Extractor::pull_back_scalars(const Frame& frame, Window window, Slopes& slo
     if (signature != Signature::kSeriesToScalar || slope == 0 || is_missing(*values_[*id]))
       continue;
 
-    const Window steps = node.op == Op::kPhase ? phase_of(node, frame.steps, window) : window;
+    const Window steps = is_of_phase(node.op) ? phase_of(node, frame.steps, window) : window;
     const std::span<const double> values = series(node.arguments[0], steps);
     const std::span<double> below = std::span(slopes[node.arguments[0]]).subspan(steps.begin);
     if (node.op == Op::kTotal || node.op == Op::kMean || node.op == Op::kPhase) {

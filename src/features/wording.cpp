@@ -45,6 +45,16 @@ std::string quantile_name(double share) {
   return share == 0.5 ? "median" : fmt::format("{:g}th percentile of", share * 100);
 }
 
+std::string part_name(const Node& phase) {
+  return fmt::format("{:g}-{:g}%", phase.from * 100, phase.to * 100);
+}
+
+bool compares_phases(const Graph& graph, const Node& ratio) {
+  const Node& a = graph.nodes()[ratio.arguments[0]];
+  const Node& b = graph.nodes()[ratio.arguments[1]];
+  return a.op == Op::kPhase && b.op == Op::kPhase && a.arguments == b.arguments;
+}
+
 std::string name_of(const Graph& graph, NodeId id, int depth) {
   if (depth > kMaxDepth) return "...";
   const Node& node = graph.nodes()[id];
@@ -69,6 +79,10 @@ std::string name_of(const Graph& graph, NodeId id, int depth) {
     case Op::kRatio:
     case Op::kLogRatio:
       if (graph.nodes()[node.arguments[1]].op == Op::kDuration) return argument(0) + "/s";
+      if (compares_phases(graph, node)) {
+        return fmt::format("{}, over that at {}", argument(0),
+                           part_name(graph.nodes()[node.arguments[1]]));
+      }
       return fmt::format("{} / {}", argument(0), argument(1));
     case Op::kMean:
       return mean();
@@ -81,7 +95,9 @@ std::string name_of(const Graph& graph, NodeId id, int depth) {
     case Op::kTrend:
       return "rise of " + changing();
     case Op::kPhase:
-      return fmt::format("{}, {:g}-{:g}% into the run", mean(), node.from * 100, node.to * 100);
+      return fmt::format("{}, {} into the run", mean(), part_name(node));
+    case Op::kPhaseSpread:
+      return fmt::format("spread of {}, {} into the run", changing(), part_name(node));
     case Op::kDuration:
       return "duration in s";
   }

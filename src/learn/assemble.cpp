@@ -18,6 +18,14 @@ constexpr size_t kMostWindowsPerClass = 20'000;
 constexpr size_t kMostPerBehaviour = 2'000;
 constexpr size_t kMostPerActivity = 10'000;
 constexpr size_t kMostForTypical = 2'000;
+/// With less room each than this many leave, a forest would be too few trees to average.
+constexpr size_t kMostSharingRoom = 10;
+
+/// All the forms that tell some names apart share half as much room as the detector has.
+Attempt for_naming(Attempt attempt, size_t names) {
+  attempt.share_of_room = 0.5 / static_cast<double>(std::min(names, kMostSharingRoom));
+  return attempt;
+}
 
 /// Labels that say no more than the verdict does.
 bool is_generic(std::string_view label) {
@@ -42,8 +50,8 @@ std::vector<Behaviour> fit_behaviours(const Dataset& dataset, const std::vector<
     const auto against_the_others = [&](size_t, Label label) {
       return label == kBenignLabel ? std::nullopt : std::optional(label == wanted);
     };
-    behaviour.form =
-        kind.fit_or_guess(gather_examples(runs, kMostPerBehaviour, against_the_others), attempt);
+    behaviour.form = kind.fit_or_guess(gather_examples(runs, kMostPerBehaviour, against_the_others),
+                                       for_naming(attempt, dataset.behaviours.size()));
   }
   return behaviours;
 }
@@ -80,7 +88,8 @@ std::vector<Behaviour> fit_activities(const Dataset& dataset, const FeaturePlan&
     };
     activities.push_back(
         {std::string(name),
-         kind.fit_or_guess(gather_examples(runs, kMostPerActivity, against_the_rest), attempt)});
+         kind.fit_or_guess(gather_examples(runs, kMostPerActivity, against_the_rest),
+                           for_naming(attempt, names.size()))});
   }
   return activities;
 }

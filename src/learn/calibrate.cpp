@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/error.h"
 #include "base/statistics.h"
@@ -93,6 +94,31 @@ Calibration calibrate(const Outcomes& outcomes, double usual_slope) {
   return {found.slope * usual_slope, found.intercept};
 }
 
+Calibration with_fewest_errors(Calibration calibration, const Outcomes& outcomes) {
+  // In log-odds. A hard count would follow single outcomes.
+  constexpr double kSoftness = 0.4;
+  constexpr double kStep = 0.1;
+  const auto sizes = class_sizes(outcomes);
+  const auto cost = [&](double shift) {
+    double errors = shift * shift;  // So that only many outcomes can move it far.
+    for (size_t i = 0; i < outcomes.margins.size(); ++i) {
+      const bool malicious = outcomes.malicious[i] != 0;
+      const double log_odds = calibration.log_odds(outcomes.margins[i]) + shift;
+      errors += (sizes[0] + sizes[1]) / (2 * sizes[malicious]) *
+                sigmoid((malicious ? -log_odds : log_odds) / kSoftness);
+    }
+    return errors;
+  };
+  const double step = cost(kStep) < cost(-kStep) ? kStep : -kStep;
+  double shift = 0;
+  for (double here = cost(0), next = cost(step); next < here;
+       here = std::exchange(next, cost(shift + step))) {
+    shift += step;
+  }
+  calibration.intercept += shift;
+  return calibration;
+}
+
 Calibration with_recall(Calibration calibration, const Outcomes& outcomes, double recall) {
   constexpr double kLeastToSpare = 0.5;
   if (recall <= 0) return calibration;
@@ -122,11 +148,15 @@ Calibration calibrate_departures(const std::vector<double>& margins, double fals
   return {slope, -slope * (usual + gap)};
 }
 
+bool Fitness::beats(const Fitness& other) const {
+  return other.log_loss - log_loss >= 0.02 * other.log_loss + 0.003;
+}
+
 bool Fitness::clearly_beats(const Fitness& other) const {
   // Outcomes are not independent, nor always the same ones, so the gain must be of some size too.
-  const double gain = other.log_loss - log_loss;
-  if (gain < 0.02 * other.log_loss + 0.003) return false;
+  if (!beats(other)) return false;
   if (losses.size() != other.losses.size()) return true;
+  const double gain = other.log_loss - log_loss;
   double variance = 0;
   for (size_t i = 0; i < losses.size(); ++i) {
     variance += std::pow(other.losses[i] - losses[i] - gain / losses.size(), 2);

@@ -22,6 +22,11 @@ struct Outcomes {
 /// `usual_slope`, and it never turns a model upside down.
 Calibration calibrate(const Outcomes& outcomes, double usual_slope);
 
+/// Outcomes far on the wrong side, such as mislabelled runs, pull Platt's line off the place where
+/// errors are fewest. This moves the threshold back by counting errors softly: each for at most
+/// one.
+Calibration with_fewest_errors(Calibration calibration, const Outcomes& outcomes);
+
 /// Moves the threshold down, if need be, to lie well below that share of the malicious outcomes.
 Calibration with_recall(Calibration calibration, const Outcomes& outcomes, double recall);
 
@@ -34,6 +39,8 @@ struct Fitness {
   double accuracy = 0;
   std::vector<float> losses;  ///< Each outcome's part of the log loss.
 
+  /// By enough to matter, though perhaps by chance.
+  bool beats(const Fitness& other) const;
   /// Among many candidates some win by chance, so one must gain more than the standard error of
   /// its gain on the same outcomes.
   bool clearly_beats(const Fitness& other) const;

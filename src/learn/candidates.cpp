@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/names.h"
+#include "learn/kinds.h"
 #include "learn/motif_screen.h"
 #include "learn/recipes.h"
 #include "models/tree.h"
@@ -46,6 +47,14 @@ Candidate windowed(const Survey& found, size_t steps, bool overlap, Traits neede
                    {steps, overlap ? std::max<size_t>(1, steps / 4) : steps},
                    shape ? shape_recipe(found, needed, false) : levels_recipe(found, needed)};
   return {(shape ? "shapes " : "levels ") + extent_of(plan), std::move(plan)};
+}
+
+/// Hundreds of ratios serve the kinds that `train` tries by itself, and mostly slow the others.
+bool can_use_many_ratios(const TrainOptions& options) {
+  if (options.benign_only || options.is_for_export()) return false;
+  return options.kind.empty() || std::ranges::any_of(kinds(), [&](const Kind& kind) {
+           return kind.automatic && equal_ignoring_case(kind.name, options.kind);
+         });
 }
 
 /// Empty if there is none.
@@ -169,7 +178,8 @@ std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions
     }
   }
   if (whole) {
-    candidates.push_back({"amounts over the whole run", {{}, {}, amounts_recipe(found, needed)}});
+    const auto recipe = can_use_many_ratios(options) ? wide_amounts_recipe : amounts_recipe;
+    candidates.push_back({"amounts over the whole run", {{}, {}, recipe(found, needed)}});
     if (has_shape(found, found.typical_steps) && !options.benign_only) {
       candidates.push_back({"shapes over the whole run",
                             {stepped_grid(found), {}, shape_recipe(found, needed, true)}});

@@ -13,15 +13,12 @@ namespace {
 
 void admit(Finalist next, std::vector<Finalist>& finalists) {
   const auto takes_place = [&](size_t place) {
-    return place == finalists.size() ||
-           next.scouted->fitness.clearly_beats(finalists[place].scouted->fitness);
-  };
-  const auto is_whole = [](const Finalist& one) {
-    return one.candidate.plan.windowing.whole_run();
+    return place == finalists.size() || next.displaces(next.scouted->fitness, finalists[place],
+                                                       finalists[place].scouted->fitness);
   };
   if (takes_place(0)) {
     finalists.clear();
-  } else if (is_whole(next) && !is_whole(finalists[0]) && takes_place(1)) {
+  } else if (next.judges_whole_runs() && !finalists[0].judges_whole_runs() && takes_place(1)) {
     finalists.resize(1);
   } else {
     return;
@@ -50,8 +47,7 @@ std::optional<Finalist> with_totals(const Groundwork& ground, const TrainOptions
 
 void add_bare_counts(const TrainOptions& options, Groundwork& ground) {
   constexpr size_t kMostRuns = 50'000;  // On more, a second extraction costs as much as a fit.
-  if (!ground.finalists[0].candidate.plan.windowing.whole_run() ||
-      ground.folds.dataset.runs.size() > kMostRuns)
+  if (!ground.finalists[0].judges_whole_runs() || ground.folds.dataset.runs.size() > kMostRuns)
     return;
   if (auto bare = with_totals(ground, options, {.monotone = true}, false)) {
     bare->only_if_asked = true;

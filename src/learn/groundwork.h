@@ -23,6 +23,15 @@ struct Finalist {
   /// How the first kind did on it, if that had to choose between several.
   std::optional<Validation> scouted;
   bool only_if_asked = false;  ///< It is for a kind that the user names.
+
+  bool judges_whole_runs() const { return candidate.plan.windowing.whole_run(); }
+  /// Whether it takes the holder's place with these results. Among windows, or among whole runs,
+  /// it must win clearly. Whole runs need only beat windows: a few runs decide between the two, so
+  /// a gain is seldom clear, and whole runs hold more evidence.
+  bool displaces(const Fitness& own, const Finalist& holder, const Fitness& holders) const {
+    return judges_whole_runs() && !holder.judges_whole_runs() ? own.beats(holders)
+                                                              : own.clearly_beats(holders);
+  }
 };
 
 /// The choices of training that do not depend on the kind: events, window and features. Kinds

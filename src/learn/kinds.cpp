@@ -23,16 +23,23 @@
 namespace telltale {
 namespace {
 
-ForestSettings forest_settings(const Attempt& attempt) {
+/// 1.2 MB. Loading takes most of the time of a short scan, and grows with this.
+constexpr double kMostExtraTreeNodes = 150'000;
+
+ForestSettings forest_settings(const Examples& examples, const Attempt& attempt) {
   if (attempt.is_for_export) return {.trees = 32, .depth = 10, .seed = attempt.seed};
-  return {.trees = attempt.is_trial ? 100U : 300U, .seed = attempt.seed};
+  constexpr size_t kRowsWorthSavingOn = 500;
+  return {.trees = attempt.is_trial && examples.labels.size() >= kRowsWorthSavingOn ? 100U : 300U,
+          .seed = attempt.seed};
 }
 
 Form extra_trees(const Examples& examples, const Attempt& attempt) {
-  return Form(fit_extra_trees(examples, forest_settings(attempt)));
+  ForestSettings settings = forest_settings(examples, attempt);
+  settings.most_nodes = static_cast<size_t>(attempt.share_of_room * kMostExtraTreeNodes);
+  return Form(fit_extra_trees(examples, settings));
 }
 Form forest(const Examples& examples, const Attempt& attempt) {
-  return Form(fit_forest(examples, forest_settings(attempt)));
+  return Form(fit_forest(examples, forest_settings(examples, attempt)));
 }
 Form boosted(const Examples& examples, const Attempt& attempt) {
   return Form(fit_boosted(examples, boost_settings(attempt)));
@@ -114,7 +121,7 @@ std::span<const Kind> kinds() {
   static const std::vector<Kind> table{
       {"extra-trees", "many trees with random thresholds", extra_trees, {0}, 8},
       {"boosted", "gradient-boosted trees", boosted},
-      {"forest", "a random forest", forest, {0}, 8},
+      {"forest", "a random forest", forest, {0}, 8, false},
       {"logistic", "logistic regression", logistic, {0.1, 0.01, 1, 30}},
       {"tree", "one pruned ID3 tree, which reads as rules", tree, {1.5, 3}},
       {"svm", "a support vector machine with the RBF kernel", svm, {10, 1, 100}, 2, false},

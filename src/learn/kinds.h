@@ -17,6 +17,7 @@ struct Attempt {
   bool is_trial = false;
   bool is_hardened = false;    ///< A network should then limit its own steepness.
   bool is_for_export = false;  ///< Size then matters.
+  double share_of_room = 1;    ///< Of what a detector may take. Forms that only name get less.
 };
 
 struct BoostSettings;

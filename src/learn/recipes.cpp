@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <set>
 
 namespace telltale {
@@ -13,8 +14,19 @@ constexpr size_t kMostChannelsForAllSeriesPairs = 6;
 /// With more channels than this, none is a natural yardstick, and ratios add only noise.
 constexpr size_t kMostChannelsForYardstick = 64;
 
+/// The commonest events of a wide table are still paired: up to this many, and this many ratios
+/// over all runs.
+constexpr size_t kMostCommonChannels = 40;
+constexpr size_t kMostCommonRatios = 2'000'000;
+
+/// A course adds thirty features for each channel, and needs a few steps in each part.
+constexpr size_t kMostChannelsForCourse = 16;
+constexpr size_t kPartsOfCourse = 10;
+constexpr size_t kFewestStepsForCourse = 4 * kPartsOfCourse;
+
 /// Short at the start, where programs differ most as they set themselves up.
 constexpr std::array kPhaseEdges{0.0, 0.03, 0.1, 0.3, 0.6, 1.0};
+constexpr size_t kPhases = kPhaseEdges.size() - 1;
 
 class Recipe {
  public:
@@ -38,6 +50,25 @@ class Recipe {
     if (sample_counts.size() < 2) return;
     const NodeId all = graph_.add(Op::kSum, sample_counts);
     for (const NodeId count : sample_counts) offer(graph_.add(Op::kRatio, {count, all}));
+  }
+
+  /// Counts grow together with a program's size or length, and their ratios do not.
+  void add_common_ratios() {
+    if (counts_.size() <= kMostChannelsForAllPairs) return;
+    std::vector<const ChannelSurvey*> common = counts_;
+    std::ranges::stable_sort(common, std::greater(), [](const ChannelSurvey* channel) {
+      return std::pair(channel->active_runs, channel->total);
+    });
+    const size_t most_pairs = kMostCommonRatios / common[0]->runs;
+    common.resize(std::min(
+        {common.size(), kMostCommonChannels, static_cast<size_t>(std::sqrt(2.0 * most_pairs))}));
+    // An event that some runs lack is only set against the yardstick.
+    const size_t most_runs = std::ranges::max(counts_, {}, &ChannelSurvey::runs)->runs;
+    std::erase_if(common, [&](const ChannelSurvey* channel) { return channel->runs < most_runs; });
+    const std::vector<NodeId> inputs = ranked_inputs(common);
+    for (size_t a = 1; a < inputs.size(); ++a) {
+      for (size_t b = 0; b < a; ++b) offer(ratio(total(inputs[a]), total(inputs[b])));
+    }
   }
 
   /// One feature for all signals, so that what is learned of one register holds for the others.
@@ -92,6 +123,23 @@ class Recipe {
       add_shape(ratio(a, b), whole_run);
   }
 
+  /// How high and how steady each channel is in each part of a run, and how its phases compare,
+  /// which holds whatever its level.
+  void add_courses() {
+    if (levels_.size() + counts_.size() > kMostChannelsForCourse ||
+        survey_.typical_steps < kFewestStepsForCourse)
+      return;
+    for (const ChannelSurvey* channel : levels_) add_parts(input(*channel));
+    for (const ChannelSurvey* channel : counts_) {
+      const NodeId series = rate(input(*channel));
+      add_parts(log(series));
+      for (size_t later = 1; later < kPhases; ++later) {
+        for (size_t earlier = 0; earlier < later; ++earlier)
+          offer(ratio(phase(series, later), phase(series, earlier)));
+      }
+    }
+  }
+
   Graph finish() const {
     std::vector<uint32_t> all(graph_.outputs().size());
     for (uint32_t i = 0; i < all.size(); ++i) all[i] = i;
@@ -116,6 +164,9 @@ class Recipe {
   NodeId rate(NodeId series) { return uses_rates() ? graph_.add(Op::kRate, {series}) : series; }
   NodeId log(NodeId node) { return graph_.add(Op::kLog, {node}); }
   NodeId ratio(NodeId a, NodeId b) { return graph_.add(Op::kLogRatio, {a, b}); }
+  NodeId phase(NodeId series, size_t index) {
+    return graph_.add(Op::kPhase, {series}, kPhaseEdges[index], kPhaseEdges[index + 1]);
+  }
 
   /// Three for each signal, side by side.
   std::vector<NodeId> signal_views() {
@@ -128,16 +179,21 @@ class Recipe {
     return views;
   }
 
-  /// Inputs to divide, the rarer event on top.
-  std::vector<Pair> pairs(size_t most_for_all) {
-    std::vector<const ChannelSurvey*> ranked = counts_;
+  /// Puts first the channels that make the best divisors, and gives their inputs in that order.
+  std::vector<NodeId> ranked_inputs(std::vector<const ChannelSurvey*>& ranked) {
     std::ranges::stable_sort(ranked, std::greater(), [](const ChannelSurvey* channel) {
       return std::tuple(channel->runs, channel->name.starts_with("instructions"), channel->total);
     });
     std::vector<NodeId> inputs;
     inputs.reserve(ranked.size());
     for (const ChannelSurvey* channel : ranked) inputs.push_back(input(*channel));
+    return inputs;
+  }
 
+  /// Inputs to divide, the rarer event on top.
+  std::vector<Pair> pairs(size_t most_for_all) {
+    std::vector<const ChannelSurvey*> ranked = counts_;
+    const std::vector<NodeId> inputs = ranked_inputs(ranked);
     std::vector<Pair> found;
     if (inputs.size() > kMostChannelsForYardstick) return found;
     // An event that some runs lack is only set against the yardstick, the first.
@@ -161,8 +217,14 @@ class Recipe {
     if (!whole_run) return offer(graph_.add(Op::kTrend, {series}));
     for (const double share : {0.1, 0.25, 0.75, 0.9})
       offer(graph_.add(Op::kQuantile, {series}, share));
-    for (size_t i = 1; i < kPhaseEdges.size(); ++i) {
-      offer(graph_.add(Op::kPhase, {series}, kPhaseEdges[i - 1], kPhaseEdges[i]));
+    for (size_t i = 0; i < kPhases; ++i) offer(phase(series, i));
+  }
+
+  void add_parts(NodeId series) {
+    constexpr double kParts = kPartsOfCourse;
+    for (size_t i = 0; i < kPartsOfCourse; ++i) {
+      for (const Op op : {Op::kPhase, Op::kPhaseSpread})
+        offer(graph_.add(op, {series}, i / kParts, (i + 1) / kParts));
     }
   }
 
@@ -190,6 +252,14 @@ Graph amounts_recipe(const Survey& survey, Traits needed) {
   return recipe.finish();
 }
 
+Graph wide_amounts_recipe(const Survey& survey, Traits needed) {
+  Recipe recipe(survey, needed);
+  recipe.add_run_amounts();
+  recipe.add_proportions();
+  recipe.add_common_ratios();
+  return recipe.finish();
+}
+
 Graph levels_recipe(const Survey& survey, Traits needed) {
   Recipe recipe(survey, needed);
   recipe.add_window_amounts();
@@ -203,6 +273,7 @@ Graph shape_recipe(const Survey& survey, Traits needed, bool whole_run) {
   whole_run ? recipe.add_run_amounts() : recipe.add_window_amounts();
   recipe.add_proportions();
   recipe.add_shapes(whole_run);
+  if (whole_run) recipe.add_courses();
   recipe.add_motifs();
   return recipe.finish();
 }

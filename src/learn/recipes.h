@@ -13,7 +13,10 @@ Graph totals_recipe(const Survey& survey, Traits needed, bool as_logs);
 /// How much of each event a whole run had: totals, rates, ratios, and user against kernel share.
 Graph amounts_recipe(const Survey& survey, Traits needed);
 
-/// The same for a window. For a trace, the mean of each view of each signal.
+/// Those, and where events are too many for all pairs, the ratios between the commonest.
+Graph wide_amounts_recipe(const Survey& survey, Traits needed);
+
+/// Amounts for a window. For a trace, the mean of each view of each signal.
 Graph levels_recipe(const Survey& survey, Traits needed);
 
 /// Levels, and how they and their ratios spread and change over a window or a whole run.

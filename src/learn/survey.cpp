@@ -62,6 +62,7 @@ std::vector<ChannelSurvey> survey_channels(const Dataset& dataset, bool traces) 
       if (is_missing(total)) continue;
       const ChannelKind kind = recording.channels()[i].kind;
       ++entries[i]->runs;
+      entries[i]->active_runs += total != 0;
       entries[i]->malicious_runs += run.has_malicious();
       entries[i]->total += std::abs(total);
       entries[i]->is_signal = traces;

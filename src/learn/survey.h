@@ -17,6 +17,7 @@ struct ChannelSurvey {
   size_t malicious_runs = 0;
   bool is_signal = false;
   std::vector<uint64_t> motifs;  ///< Those that `screen_motifs` found telling in this signal.
+  size_t active_runs = 0;        ///< In which it occurred.
 };
 
 /// What training data has to offer.

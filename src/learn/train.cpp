@@ -14,6 +14,9 @@ namespace {
 
 /// The gain in accuracy for which an export takes logarithms, or ratios.
 constexpr double kWorthMoreArithmetic = 0.015;
+/// The fall in log loss, summed over the outcomes, for which a later kind takes the lead. On small
+/// data, less than this is the luck of a run or two.
+constexpr double kWorthAnotherKind = 5;
 
 struct Entrant {
   const Kind* kind;
@@ -97,7 +100,11 @@ Training train(const Groundwork& ground, const TrainOptions& options) {
                                  : validate(*entrant.kind, entrant.setting, plan, finalist.runs,
                                             finalist.runs, ground.folds, options);
     if (!is_known) trials.push_back({features, std::string(entrant.kind->name), result.fitness});
-    if (chosen != nullptr && !result.fitness.clearly_beats(best.fitness)) return;
+    if (chosen != nullptr && !finalist.displaces(result.fitness, *chosen, best.fitness)) return;
+    if (chosen != nullptr && entrant.kind != best.kind &&
+        (best.fitness.log_loss - result.fitness.log_loss) * result.fitness.losses.size() <
+            kWorthAnotherKind)
+      return;
     if (chosen != nullptr && chosen != &finalist && options.is_for_export() &&
         result.fitness.accuracy < best.fitness.accuracy + kWorthMoreArithmetic)
       return;
@@ -112,6 +119,10 @@ Training train(const Groundwork& ground, const TrainOptions& options) {
   for (size_t i = 1; i < field.size(); ++i) {
     options.progress("training", field.size() + i, 2 * field.size() + 1);
     enter(*chosen, field[i]);
+    // The first kind makes less of the many features of whole runs than the second does.
+    const Finalist& last = ground.finalists.back();
+    if (i == 1 && options.kind.empty() && !chosen->judges_whole_runs() && last.judges_whole_runs())
+      enter(last, field[i]);
   }
   trials[chosen_trial].chosen = true;
 

@@ -88,6 +88,7 @@ Validation validate(const Kind& kind, double setting, const FeaturePlan& plan,
     result.fitness = fitness_of(outcomes, result.calibration);
   }
   if (whole_run) {
+    if (!options.benign_only) result.calibration = with_fewest_errors(result.calibration, outcomes);
     result.calibration = with_recall(result.calibration, outcomes, options.least_recall);
     return result;
   }

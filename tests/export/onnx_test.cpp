@@ -45,8 +45,9 @@ Model with_all_operations(Model model, Windowing windowing) {
     for (const double share : {0.0, 0.3, 1.0})
       graph.output(graph.add(Op::kQuantile, {series}, share));
     graph.output(log(graph.add(Op::kTotal, {series})));
-    if (windowing.whole_run() && !windowing.sequences)
-      graph.output(graph.add(Op::kPhase, {series}, 0.1, 0.6));
+    if (!windowing.whole_run() || windowing.sequences) continue;
+    for (const Op op : {Op::kPhase, Op::kPhaseSpread})
+      graph.output(graph.add(op, {series}, 0.1, 0.6));
   }
   graph.output(log(graph.add(Op::kDuration, {})));
   model.needs = {.coverage = {1, 0.5, 0}, .fewest_inputs = 2};

@@ -96,6 +96,20 @@ TEST(Calibration, RecoversAKnownCurveWhateverTheClassSizes) {
   EXPECT_GT(calibrate(outcomes, 1).slope, 0);
 }
 
+TEST(Calibration, PutsTheThresholdWhereErrorsAreFewestThoughSomeLabelsAreWrong) {
+  // Normals at -1 and +1 are best cut near 0, however many of the first are labelled malicious.
+  std::mt19937_64 engine(1);
+  std::normal_distribution<double> noise(0, 0.4);
+  Outcomes outcomes;
+  for (int i = 0; i < 20'000; ++i)
+    outcomes.add(noise(engine) + (i % 2 == 0 && i % 10 != 0 ? 1 : -1), i % 2 == 0);
+  const Calibration platts = calibrate(outcomes, 1);
+  const Calibration moved = with_fewest_errors(platts, outcomes);
+  EXPECT_LT(-platts.intercept / platts.slope, -0.15);
+  EXPECT_NEAR(-moved.intercept / moved.slope, 0, 0.1);
+  EXPECT_GT(fitness_of(outcomes, moved).accuracy, fitness_of(outcomes, platts).accuracy);
+}
+
 TEST(AlarmBudget, HoldsOnFreshBenignWindows) {
   std::mt19937_64 engine(1);
   std::normal_distribution<double> benign(-0.5, 1);
@@ -151,8 +165,9 @@ TEST(Evaluation, GivesChanceWhenLabelsAreShuffledBetweenPrograms) {
 
   // There is a fingerprint to leak: holding out only runs flatters.
   const Dataset leaky = simulate({.programs = 40, .rows = 400, .shuffle_labels = true});
-  EXPECT_GT(cross_validate(leaky, {.by = "run"}, {.kind = "forest", .window_steps = 0}).metrics.auc,
-            0.6);
+  EXPECT_GT(
+      cross_validate(leaky, {.by = "run"}, {.kind = "extra-trees", .window_steps = 0}).metrics.auc,
+      0.6);
 }
 
 TEST(Evaluation, GivesChanceOnRealRecordingsWithShuffledLabels) {

@@ -47,10 +47,11 @@ TEST(Features, GiveTheValuesWorkedOutByHand) {
   }
   graph.output(graph.add(Op::kQuantile, {a}, 0.25));
   graph.output(graph.add(Op::kPhase, {a}, 0, 0.25));
+  graph.output(graph.add(Op::kPhaseSpread, {a}, 0.75, 1));
   graph.output(graph.add(Op::kMean, {graph.add(Op::kRate, {a})}));
   graph.output(graph.add(Op::kDuration, {}));
   EXPECT_THAT(features_of(plan, timed({counts("a", {2, 4, 4, 4, 5, 5, 7, 9})}, 0.5)),
-              ElementsAre(40, 5, 2, 1, 3, 4, 3, 10, 4));
+              ElementsAre(40, 5, 2, 1, 3, 4, 3, 1, 10, 4));
 }
 
 TEST(Features, TreatWhatWasNotCountedAsMissingAndNeverAsZero) {
@@ -136,6 +137,37 @@ TEST(Features, AreTheSameFarIntoALongRun) {
       features_of(plan_of(Op::kMean, {Grid::Kind::kRows}, {5, 1}), timed({counts("a", ramp)}, 1));
   ASSERT_EQ(means.size(), ramp.size());
   for (size_t i = 4; i < means.size(); ++i) ASSERT_EQ(means[i], i - 2);
+}
+
+std::vector<std::string> names_in(const Graph& graph) {
+  std::vector<std::string> names;
+  names.reserve(graph.outputs().size());
+  for (size_t i = 0; i < graph.outputs().size(); ++i) names.push_back(feature_name(graph, i));
+  return names;
+}
+
+TEST(Recipes, PairTheCommonestEventsOfAWideTableUnlessItIsVeryLong) {
+  const auto names_for = [](size_t runs) {
+    Survey found;
+    for (size_t i = 0; i < 100; ++i) {
+      found.channels.push_back({.name = "e" + std::to_string(i),
+                                .runs = runs,
+                                .total = 1e3 - i,
+                                .active_runs = runs - i});
+    }
+    return names_in(wide_amounts_recipe(found, {}));
+  };
+  EXPECT_THAT(names_for(1'000), ::testing::SizeIs(100 + 40 * 39 / 2));
+  EXPECT_THAT(names_for(1'000), ::testing::Contains("e39 / e38"));
+  EXPECT_THAT(names_for(1'000'000), ::testing::SizeIs(100 + 1));
+}
+
+TEST(Recipes, FollowTheCourseOfALongRunOnlyIfTheModelMayWaitForItsEnd) {
+  const Survey found{.channels = {{.name = "a", .runs = 1}}, .timed = true, .typical_steps = 100};
+  EXPECT_THAT(names_in(shape_recipe(found, {}, true)),
+              ::testing::IsSupersetOf({"spread of log a/s, 20-30% into the run",
+                                       "mean a/s, 60-100% into the run, over that at 0-3%"}));
+  EXPECT_TRUE(shape_recipe(found, {.causal = true}, true).traits().causal);
 }
 
 }  // namespace

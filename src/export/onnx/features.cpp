@@ -110,10 +110,15 @@ class Arithmetic {
 
   Tensor steps() const { return cast(length(windows_.values, 1), kDouble); }
   Tensor step_numbers() const { return call("Range", {0, steps(), 1}); }
-  /// The mean of the steps from `begin` up to `end`.
-  Tensor mean_within(const Tensor& series, const Tensor& begin, const Tensor& end) const {
+  /// The steps from `begin` up to `end`; the others are missing.
+  Tensor within(const Tensor& series, const Tensor& begin, const Tensor& end) const {
     const Tensor at = reshape(step_numbers(), {-1, 1});
-    return mean(where((!(at < begin)) & (at < end), series, kMissing));
+    return where((!(at < begin)) & (at < end), series, kMissing);
+  }
+  Tensor phase(const Node& node, const Tensor& series) const {
+    const auto edge = [&](double share) { return whole_part(share * steps() + 0.5); };
+    const Tensor begin = call("Min", {edge(node.from), steps() - 1});
+    return within(series, begin, call("Max", {edge(node.to), begin + 1}));
   }
 
   /// In order, as ReduceSum need not add: the spread of a steady series is all rounding.
@@ -124,6 +129,10 @@ class Arithmetic {
   Tensor count(const Tensor& series) const { return add_up(cast(is_number(series), kDouble)); }
   Tensor total(const Tensor& series) const { return add_up(where(is_number(series), series, 0)); }
   Tensor mean(const Tensor& series) const { return total(series) / count(series); }
+  Tensor spread(const Tensor& series) const {
+    const Tensor gap = series - mean(series);
+    return call("Sqrt", {mean(gap * gap)});
+  }
 
   Tensor quantile(const Tensor& series, double share) const {
     const Tensor sorted =
@@ -149,24 +158,21 @@ class Arithmetic {
       }
       case Op::kQuantile:
         return quantile(series, node.from);
-      case Op::kSpread: {
-        const Tensor gap = series - mean(series);
-        return call("Sqrt", {mean(gap * gap)});
-      }
+      case Op::kSpread:
+        return spread(series);
       case Op::kMeanStep: {
         // The first step meets the last, and is left out.
         const Tensor before = gather(series, cast(step_numbers() - 1, kInt64), 1);
-        return mean_within(size_of(series - before), 1, steps());
+        return mean(within(size_of(series - before), 1, steps()));
       }
       case Op::kTrend: {
         const Tensor half = whole_part(steps() / 2);
-        return mean_within(series, steps() - half, steps()) - mean_within(series, 0, half);
+        return mean(within(series, steps() - half, steps())) - mean(within(series, 0, half));
       }
-      case Op::kPhase: {
-        const auto edge = [&](double share) { return whole_part(share * steps() + 0.5); };
-        const Tensor begin = call("Min", {edge(node.from), steps() - 1});
-        return mean_within(series, begin, call("Max", {edge(node.to), begin + 1}));
-      }
+      case Op::kPhase:
+        return mean(phase(node, series));
+      case Op::kPhaseSpread:
+        return spread(phase(node, series));
       default:
         return mean(series);
     }

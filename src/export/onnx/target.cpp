@@ -67,7 +67,8 @@ void require_expressible(const Model& model) {
         "train on counters, with --mode counters");
   }
   const Windowing& windowing = model.plan.windowing;
-  if (uses(model.plan.graph, Op::kPhase) && (!windowing.whole_run() || windowing.sequences)) {
+  if (std::ranges::any_of(model.plan.graph.nodes(), is_of_phase, &Node::op) &&
+      (!windowing.whole_run() || windowing.sequences)) {
     throw Error("ONNX cannot express this model's features: they need a window's place in its run",
                 "train it with --for live");
   }

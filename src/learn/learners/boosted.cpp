@@ -1,5 +1,6 @@
 #include "learn/learners/boosted.h"
 
+#include <array>
 #include <numeric>
 
 #include "base/statistics.h"
@@ -42,6 +43,23 @@ void keep_increasing(Tree& tree) {
   }
 }
 
+/// Reads only the features on each row's path, where the scorer would copy the whole row. Many
+/// rows go down a level at a time, so that none waits for another.
+void add_outputs(const Tree& tree, int depth, const Matrix& rows, std::span<float> margins) {
+  constexpr size_t kRowsAtOnce = 64;
+  for (size_t first = 0; first < rows.rows(); first += kRowsAtOnce) {
+    const size_t count = std::min(kRowsAtOnce, rows.rows() - first);
+    std::array<uint32_t, kRowsAtOnce> places{};
+    for (int level = 0; level < depth && tree.size() > 1; ++level) {
+      for (size_t i = 0; i < count; ++i) {
+        const TreeNode& node = tree[places[i]];
+        places[i] += (node.child_for(rows.row(first + i)) - places[i]) * !node.is_leaf();
+      }
+    }
+    for (size_t i = 0; i < count; ++i) margins[first + i] += tree[places[i]].value;
+  }
+}
+
 }  // namespace
 
 TreeEnsemble fit_boosted(const Examples& examples, const BoostSettings& settings) {
@@ -59,7 +77,6 @@ TreeEnsemble fit_boosted(const Examples& examples, const BoostSettings& settings
 
   std::vector<Tree> trees;
   std::vector<float> margins(examples.labels.size());
-  std::vector<float> steps(margins.size());
   std::vector<Entry> entries;
   while (trees.size() < settings.trees) {
     draw_rows(margins.size(), settings.row_share, random, entries);
@@ -72,8 +89,7 @@ TreeEnsemble fit_boosted(const Examples& examples, const BoostSettings& settings
     }
     trees.push_back(finish_tree(grow_tree(entries, splitter, limits, random), newton_step));
     if (settings.increasing) keep_increasing(trees.back());
-    PackedTrees(std::span(trees).last(1), features, 0).score(examples.rows, steps);
-    for (size_t row = 0; row < margins.size(); ++row) margins[row] += steps[row];
+    add_outputs(trees.back(), settings.depth, examples.rows, margins);
   }
   return {std::move(trees), features};
 }

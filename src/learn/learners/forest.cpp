@@ -14,6 +14,9 @@ constexpr double kMostLeaves = 4'096;
 /// A random threshold is a weak try, so it takes more of them to get past useless features.
 constexpr double kRandomFeatureShare = 0.4;
 
+/// Where room is short, large trees are pruned to this, so that there are still many to average.
+constexpr size_t kMostNodesInShortRoom = 1'500;
+
 std::vector<Entry> bootstrap(const std::vector<Entry>& all, Random& random) {
   std::vector<uint32_t> rows(std::min(all.size(), kMostRowsPerTree));
   for (uint32_t& row : rows) row = random.below(all.size());
@@ -29,34 +32,43 @@ std::vector<Entry> bootstrap(const std::vector<Entry>& all, Random& random) {
 
 template <typename SplitterType, typename Data>
 TreeEnsemble average_trees(const Examples& examples, const ForestSettings& settings,
-                           const Data& data, bool resample, double feature_share) {
+                           const Data& data, bool resample, size_t draws_per_node) {
   const std::vector<Entry> all = classification_entries(examples);
-  const size_t features = examples.rows.columns();
-  const GrowthLimits limits{settings.depth, features_per_node(features, feature_share)};
+  const GrowthLimits limits{settings.depth, draws_per_node};
   const Criterion criterion{.least_leaf_weight =
                                 std::min(all.size(), kMostRowsPerTree) / kMostLeaves / 4};
-  const auto vote = [&](Sums sums) { return sums.target / sums.weight / settings.trees; };
-
-  std::vector<Tree> trees(settings.trees);
-  parallel_for(trees.size(), [&](size_t index) {
+  const auto grow = [&](size_t index) {
     Random random(settings.seed, index);
     std::vector<Entry> entries =
         resample || all.size() > kMostRowsPerTree ? bootstrap(all, random) : all;
     SplitterType splitter(data, criterion);
-    trees[index] = finish_tree(grow_tree(entries, splitter, limits, random), vote);
+    return grow_tree(entries, splitter, limits, random);
+  };
+
+  const GrownTree first = grow(0);  // Shows how much room a tree takes.
+  const size_t usual_nodes = std::min(first.nodes.size(), kMostNodesInShortRoom);
+  std::vector<Tree> trees(std::clamp<size_t>(settings.most_nodes / usual_nodes, 1, settings.trees));
+  const auto vote = [&](Sums sums) { return sums.target / sums.weight / trees.size(); };
+  parallel_for(trees.size(), [&](size_t index) {
+    GrownTree grown = index == 0 ? first : grow(index);
+    keep_best_splits(grown, (settings.most_nodes / trees.size() - 1) / 2, criterion);
+    trees[index] = finish_tree(grown, vote);
   });
-  return {std::move(trees), features, -0.5};
+  return {std::move(trees), examples.rows.columns(), -0.5};
 }
 
 }  // namespace
 
 TreeEnsemble fit_forest(const Examples& examples, const ForestSettings& settings) {
-  return average_trees<BestSplitter>(examples, settings, Bins(examples.rows), true, 0);
+  return average_trees<BestSplitter>(examples, settings, Bins(examples.rows), true,
+                                     features_per_node(examples.rows.columns(), 0));
 }
 
 TreeEnsemble fit_extra_trees(const Examples& examples, const ForestSettings& settings) {
-  return average_trees<RandomSplitter>(examples, settings, transposed(examples.rows), false,
-                                       kRandomFeatureShare);
+  const Strips strips(examples.rows,
+                      features_per_node(examples.rows.columns(), kRandomFeatureShare),
+                      settings.seed);
+  return average_trees<RandomSplitter>(examples, settings, strips, false, strips.per_node());
 }
 
 }  // namespace telltale

@@ -11,6 +11,8 @@ namespace telltale {
 struct ForestSettings {
   size_t trees = 200;
   int depth = 64;
+  /// Of all trees together. To keep within it, there are fewer trees, and large ones are pruned.
+  size_t most_nodes = SIZE_MAX;
   uint64_t seed = 0;
 };
 

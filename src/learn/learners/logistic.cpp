@@ -4,7 +4,6 @@
 
 #include "learn/learners/standard_rows.h"
 #include "learn/learners/vectors.h"
-#include "learn/trees/random_splitter.h"
 
 namespace telltale {
 namespace {

@@ -6,7 +6,6 @@
 #include "base/random.h"
 #include "learn/learners/standard_rows.h"
 #include "learn/learners/vectors.h"
-#include "learn/trees/random_splitter.h"
 
 namespace telltale {
 namespace {

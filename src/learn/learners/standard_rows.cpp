@@ -20,4 +20,12 @@ Linear StandardRows::linear(std::vector<float> coefficients, double bias) const 
   return {std::move(coefficients), standard.centers, static_cast<float>(bias)};
 }
 
+Matrix transposed(const Matrix& matrix) {
+  Matrix result(matrix.rows(), matrix.columns());
+  for (size_t row = 0; row < matrix.rows(); ++row) {
+    for (size_t i = 0; i < matrix.columns(); ++i) result.row(i)[row] = matrix.row(row)[i];
+  }
+  return result;
+}
+
 }  // namespace telltale

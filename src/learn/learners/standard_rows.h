@@ -24,4 +24,6 @@ struct StandardRows {
   std::vector<float> weights;  ///< The classes weigh the same, and a row 1 on average.
 };
 
+Matrix transposed(const Matrix& matrix);
+
 }  // namespace telltale

@@ -5,7 +5,6 @@
 #include "learn/learners/logistic.h"
 #include "learn/learners/standard_rows.h"
 #include "learn/learners/vectors.h"
-#include "learn/trees/random_splitter.h"
 
 namespace telltale {
 

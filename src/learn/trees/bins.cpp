@@ -15,6 +15,8 @@ namespace {
 
 constexpr size_t kMaxBins = Bins::kMissingBin;
 constexpr size_t kRowsForEdges = 32'768;
+constexpr size_t kColumnsInCacheLine = 16;
+constexpr size_t kRowsInSearch = 8;
 
 /// Highway 1.0 misplaces floats that lie very close together, so it gets integers of the same
 /// order.
@@ -30,7 +32,9 @@ void sort_values(std::vector<float>& values) {
 }
 
 /// Edges lie midway between neighbouring values, and a value that fills a bin gets its own.
-std::vector<float> edges_of(std::vector<float> values) {
+std::vector<float> edges_of(std::span<const float> column) {
+  std::vector<float> values(column.begin(), column.end());
+  std::erase_if(values, [](float value) { return std::isnan(value); });
   sort_values(values);
   size_t distinct_left = !values.empty();
   for (size_t i = 1; i < values.size(); ++i) distinct_left += values[i - 1] < values[i];
@@ -52,12 +56,33 @@ std::vector<float> edges_of(std::vector<float> values) {
 
 using PaddedEdges = std::array<float, 256>;
 
-/// A binary search without branches: the values come in no order that a predictor could learn.
-uint8_t bin_of(const PaddedEdges& edges, float value) {
-  size_t bin = 0;
+/// A row for each of the next few columns, with its values in the drawn rows.
+Matrix draw_columns(const Matrix& rows, std::span<const size_t> drawn, size_t first) {
+  Matrix columns(drawn.size(), std::min(kColumnsInCacheLine, rows.columns() - first));
+  for (size_t i = 0; i < drawn.size(); ++i) {
+    for (size_t k = 0; k < columns.rows(); ++k) columns.row(k)[i] = rows.row(drawn[i])[first + k];
+  }
+  return columns;
+}
+
+/// Binary searches for the next few rows, side by side so that none waits for another. They have
+/// no branches: the values come in no order that a predictor could learn.
+void find_bins(const PaddedEdges& edges, const Matrix& rows, size_t first, size_t feature,
+               uint8_t* codes) {
+  const auto row_at = [&](size_t i) { return std::min(first + i, rows.rows() - 1); };
+  std::array<float, kRowsInSearch> values;
+  std::array<size_t, kRowsInSearch> bins{};
+  for (size_t i = 0; i < kRowsInSearch; ++i) values[i] = rows.row(row_at(i))[feature];
 #pragma GCC unroll 8
-  for (size_t step = 128; step > 0; step /= 2) bin += (edges[bin + step - 1] < value) * step;
-  return std::isnan(value) ? Bins::kMissingBin : bin;
+  for (size_t step = 128; step > 0; step /= 2) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kRowsInSearch; ++i)
+      bins[i] += (edges[bins[i] + step - 1] < values[i]) * step;
+  }
+  for (size_t i = 0; i < kRowsInSearch; ++i) {
+    const size_t code = std::isnan(values[i]) ? Bins::kMissingBin : bins[i];
+    codes[row_at(i) * rows.columns() + feature] = code;
+  }
 }
 
 }  // namespace
@@ -70,20 +95,18 @@ Bins::Bins(const Matrix& rows) : codes_(rows.rows() * rows.columns()) {
   }
 
   std::vector<PaddedEdges> padded(rows.columns());
-  for (size_t feature = 0; feature < rows.columns(); ++feature) {
-    std::vector<float> values;
-    for (const size_t row : drawn) {
-      if (const float x = rows.row(row)[feature]; !std::isnan(x)) values.push_back(x);
+  for (size_t first = 0; first < rows.columns(); first += kColumnsInCacheLine) {
+    const Matrix columns = draw_columns(rows, drawn, first);
+    for (size_t i = 0; i < columns.rows(); ++i) {
+      edges_.push_back(edges_of(columns.row(i)));
+      padded[first + i].fill(std::numeric_limits<float>::infinity());
+      std::ranges::copy(edges_.back(), padded[first + i].begin());
     }
-    edges_.push_back(edges_of(std::move(values)));
-    padded[feature].fill(std::numeric_limits<float>::infinity());
-    std::ranges::copy(edges_.back(), padded[feature].begin());
   }
 
-  uint8_t* code = codes_.data();
-  for (size_t row = 0; row < rows.rows(); ++row) {
-    const std::span<const float> values = rows.row(row);
-    for (size_t i = 0; i < values.size(); ++i) *code++ = bin_of(padded[i], values[i]);
+  for (size_t first = 0; first < rows.rows(); first += kRowsInSearch) {
+    for (size_t feature = 0; feature < rows.columns(); ++feature)
+      find_bins(padded[feature], rows, first, feature, codes_.data());
   }
 }
 

@@ -97,4 +97,21 @@ GrownTree grow_tree(std::span<Entry> entries, Splitter& splitter, const GrowthLi
   return Grower(entries.size(), splitter, limits, random).grow(entries);
 }
 
+void keep_best_splits(GrownTree& tree, size_t most_splits, const Criterion& criterion) {
+  if (tree.nodes.size() / 2 <= most_splits) return;
+  const auto merit = [&](uint32_t node) { return criterion.merit(tree.sums[node]); };
+  const std::vector<uint32_t> splits = splits_of(tree.nodes);
+  std::vector<double> best_gain_below(tree.nodes.size());
+  for (auto node = splits.rbegin(); node != splits.rend(); ++node) {
+    const uint32_t left = tree.nodes[*node].left;
+    best_gain_below[*node] = std::max({merit(left) + merit(left + 1) - merit(*node),
+                                       best_gain_below[left], best_gain_below[left + 1]});
+  }
+  std::vector<double> ranked = best_gain_below;
+  std::ranges::nth_element(ranked, ranked.begin() + most_splits, std::greater());
+  for (const uint32_t node : splits) {
+    if (best_gain_below[node] <= ranked[most_splits]) tree.nodes[node].left = 0;
+  }
+}
+
 }  // namespace telltale

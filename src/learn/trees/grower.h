@@ -30,6 +30,9 @@ struct GrownTree {
 GrownTree grow_tree(std::span<Entry> entries, Splitter& splitter, const GrowthLimits& limits,
                     Random& random);
 
+/// Cuts a tree back to at most `most_splits`: those that gain most, and those that lead to them.
+void keep_best_splits(GrownTree& tree, size_t most_splits, const Criterion& criterion);
+
 /// The nodes that the root reaches, breadth first, each with the output `value_of(its sums)`.
 template <typename ValueOf>
 Tree finish_tree(const GrownTree& grown, ValueOf value_of) {

@@ -1,63 +1,52 @@
 #include "learn/trees/random_splitter.h"
 
+#include <numeric>
+
 #include "models/tree.h"
 
 namespace telltale {
 namespace {
 
-/// Multiplies rather than branches, since the test is as good as random.
-template <typename Test>
-Sums sum_where(std::span<const Entry> entries, const float* values, Test test) {
-  Sums sums;
-  for (const Entry& entry : entries) {
-    const auto chosen = static_cast<float>(static_cast<int>(test(values[entry.row])));
-    sums = sums + Sums{chosen * entry.target, chosen * entry.weight};
-  }
-  return sums;
-}
+/// With only one, the same features would always meet.
+constexpr size_t kFewestStrips = 3;
+constexpr size_t kSharesInPool = 4'096;
 
 }  // namespace
 
-Cut RandomSplitter::find(std::span<const Entry> entries, Sums total,
-                         std::span<const uint32_t> features, Random& random) {
-  Cut best{.gain = -HUGE_VAL};
-  for (const uint32_t feature : features) {
-    const float* values = columns_.row(feature).data();
-    float lowest = HUGE_VALF;
-    float highest = -HUGE_VALF;
-    bool any_missing = false;
-    for (const Entry& entry : entries) {
-      const float x = values[entry.row];
-      lowest = std::min(lowest, x);  // In this order of arguments, a NaN is passed over.
-      highest = std::max(highest, x);
-      any_missing |= std::isnan(x);
-    }
-    if (!(lowest < highest)) continue;
+Strips::Strips(const Matrix& rows, size_t features_per_node, uint64_t seed)
+    : per_node_(std::max((features_per_node + kWidest - 1) / kWidest,
+                         std::clamp<size_t>(features_per_node, 1, kFewestStrips))),
+      width_((features_per_node + per_node_ - 1) / per_node_),
+      values_(rows.columns() + kWidest - 1, rows.rows()),
+      feature_at_(rows.columns()),
+      place_of_(rows.columns()),
+      shares_(kSharesInPool + kWidest) {
+  if (count() == 0) return;
+  Random random(seed, UINT64_MAX);  // The trees have the first streams.
+  for (float& share : shares_) share = static_cast<float>(random.uniform());
+  std::iota(feature_at_.begin(), feature_at_.end(), 0);
+  random.shuffle(feature_at_);
+  for (uint32_t place = 0; place < count(); ++place) place_of_[feature_at_[place]] = place;
+  for (size_t i = 0; i + 1 < kWidest; ++i) feature_at_.push_back(feature_at_[i]);
 
-    float threshold = lowest + static_cast<float>(random.uniform()) * (highest - lowest);
-    if (threshold >= highest) threshold = lowest;
-    const Sums right = sum_where(entries, values, [&](float x) { return x > threshold; });
-    const Sums missing =
-        any_missing ? sum_where(entries, values, [](float x) { return std::isnan(x); }) : Sums{};
-    const Cut cut = criterion_.rate(total - right - missing, right, missing);
-    if (cut.gain > best.gain) best = {cut.gain, feature, threshold, cut.missing_goes_right};
+  for (size_t row = 0; row < rows.rows(); ++row) {
+    std::ranges::transform(feature_at_, values_.row(row).begin(), [&](uint32_t feature) {
+      const float value = rows.row(row)[feature];
+      has_gaps_ |= std::isnan(value);
+      return value;
+    });
   }
-  best.gain -= criterion_.merit(total);
-  return best;
+}
+
+const float* Strips::draw_shares(Random& random) const {
+  return &shares_[random.below(kSharesInPool)];
 }
 
 void RandomSplitter::sides(std::span<const Entry> entries, const Cut& cut, uint8_t* out) const {
-  const float* values = columns_.row(cut.feature).data();
+  const float* values = &strips_.values().row(0)[strips_.place_of(cut.feature)];
+  const size_t stride = strips_.values().columns();
   const TreeNode node{.threshold = cut.threshold, .missing_goes_right = cut.missing_goes_right};
-  for (const Entry& entry : entries) *out++ = node.goes_right(values[entry.row]);
-}
-
-Matrix transposed(const Matrix& matrix) {
-  Matrix result(matrix.rows(), matrix.columns());
-  for (size_t row = 0; row < matrix.rows(); ++row) {
-    for (size_t i = 0; i < matrix.columns(); ++i) result.row(i)[row] = matrix.row(row)[i];
-  }
-  return result;
+  for (const Entry& entry : entries) *out++ = node.goes_right(values[entry.row * stride]);
 }
 
 }  // namespace telltale

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-TOLERANCE = 1e-4
+TOLERANCE = 1e-5
 DATA = Path(__file__).resolve().parent.parent / "tests/data"
 
 

@@ -5,6 +5,7 @@ set(library ${libraries}/libtelltale.so.${CPACK_PACKAGE_VERSION})
 set(folders ${root}/lib/${CPACK_TELLTALE_TRIPLET} ${root}/usr/lib/${CPACK_TELLTALE_TRIPLET})
 
 # The C and C++ runtimes belong to the system, and a program that links the library has its own.
+# In a cross-build, CMake warns of each library that it finds in the sysroot.
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${tree}/bin/telltale LIBRARIES ${library}
      DIRECTORIES ${folders} RESOLVED_DEPENDENCIES_VAR needed
      PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|resolv|gcc_s|stdc\\+\\+)\\.so")

@@ -1,6 +1,13 @@
 #include <csignal>
+#include <cstdint>
 
 #include "cli/command_line.h"
+
+// As Highway 1.0 is loaded, it spends 3 ms in this function for the sake of its own benchmarks,
+// which the command never runs. The program's definition takes the place of the library's.
+namespace hwy::platform {
+uint64_t TimerResolution() { return 1; }
+}  // namespace hwy::platform
 
 int main(int argc, char** argv) {
   // A write beyond `ulimit -f` then fails as on a full disk. Unlike SIG_IGN, a handler does not

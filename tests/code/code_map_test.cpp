@@ -209,6 +209,19 @@ TEST(CodeMap, SurvivesDamagedFiles) {
   }
 }
 
+TEST(CodeMap, DoesNotReadOnPastTheEndOfItsDebugStrings) {
+  const testing::Scratch scratch;
+  const std::string path = scratch.write("copy", content_of(program("O2")));
+  const std::string section = " .debug_line_str=" + scratch.path("strings") + ' ' + path;
+  const std::string damage = "objcopy --dump-section" + section + " && printf x >>" +
+                             scratch.path("strings") + " && objcopy --update-section" + section;
+  ASSERT_EQ(std::system(damage.c_str()), 0);
+  const SourcePlace place =
+      locate(*map_of(path).site_at(kGone, flush_in(path, "flush_helper").mapped_at));
+  EXPECT_EQ(place.symbol, "flush_helper");
+  EXPECT_EQ(place.line, 0);
+}
+
 TEST(CodeMap, TellsTheVdsoFromTheProgramsOwnTimer) {
   const uint64_t vdso = ::getauxval(AT_SYSINFO_EHDR);
   if (vdso == 0) GTEST_SKIP() << "no vdso";

@@ -47,7 +47,38 @@ std::optional<SourceLine> source_line(Dwarf_Die* unit, const char* file, uint64_
                     static_cast<uint32_t>(line)};
 }
 
+/// Null if it cannot be read. `names` is the section that holds the names.
+const char* name_of(Elf* elf, size_t names, Elf_Scn* section, GElf_Shdr& header) {
+  return gelf_getshdr(section, &header) != nullptr ? elf_strptr(elf, names, header.sh_name)
+                                                   : nullptr;
+}
+
+// libdw 0.188 reads a string up to its NUL, wherever that is. These two make sure that there is
+// one.
+
+bool has_whole_attributes(Dwarf_Die* die) {
+  const auto go_on = [](Dwarf_Attribute*, void*) -> int { return DWARF_CB_OK; };
+  return dwarf_getattrs(die, go_on, nullptr, 0) == 1;
+}
+
+bool has_whole_strings(Elf* elf) {
+  size_t names = 0;
+  if (elf_getshdrstrndx(elf, &names) != 0) return false;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
+    GElf_Shdr header;
+    const char* text = name_of(elf, names, section, header);
+    std::string_view name = text != nullptr ? text : "";
+    if (name.ends_with(".dwo")) name.remove_suffix(4);
+    if (!name.ends_with("debug_str") && !name.ends_with("debug_line_str")) continue;
+    const Elf_Data* data = elf_getdata(section, nullptr);
+    if (data == nullptr || data->d_buf == nullptr || data->d_size == 0) continue;
+    if (static_cast<const char*>(data->d_buf)[data->d_size - 1] != '\0') return false;
+  }
+  return true;
+}
+
 std::optional<SourceLine> line_in_unit(Dwarf_Die* unit, uint64_t address) {
+  if (!has_whole_attributes(unit)) return std::nullopt;
   if (auto call = inlined_call_at(unit, address, 0)) {
     const auto file = number_of(&*call, DW_AT_call_file);
     const auto line = number_of(&*call, DW_AT_call_line);
@@ -74,9 +105,7 @@ std::optional<uint64_t> debug_information_size(Elf* elf) {
   }
   uint64_t size = 0;
   for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
-    const char* text = gelf_getshdr(section, &header) != nullptr
-                           ? elf_strptr(elf, names, header.sh_name)
-                           : nullptr;
+    const char* text = name_of(elf, names, section, header);
     if (text == nullptr) return std::nullopt;
     const std::string_view name = text;
     if (name == ".gnu_debugaltlink" || name.starts_with(".zdebug")) return std::nullopt;
@@ -87,6 +116,13 @@ std::optional<uint64_t> debug_information_size(Elf* elf) {
     if (gelf_getchdr(section, &packed) != nullptr) size += std::min(packed.ch_size, kHugeSection);
   }
   return size != 0 && size <= kMostDebugBytes ? std::optional(size) : std::nullopt;
+}
+
+Dwarf* open_debug_information(Elf* elf) {
+  Dwarf* dwarf = dwarf_begin_elf(elf, DWARF_C_READ, nullptr);  // It unpacks the sections.
+  if (dwarf == nullptr || has_whole_strings(elf)) return dwarf;
+  dwarf_end(dwarf);
+  return nullptr;
 }
 
 std::optional<SourceLine> line_at(Dwarf* dwarf, uint64_t address) {

@@ -20,6 +20,9 @@ inline constexpr uint64_t kMostDebugBytes = 8 << 20;
 /// lies there.
 std::optional<uint64_t> debug_information_size(Elf* elf);
 
+/// For `dwarf_end` to close. Null if there is none, or it is damaged.
+Dwarf* open_debug_information(Elf* elf);
+
 /// The line of an ELF address. For inlined code, that of the outermost inlined call.
 std::optional<SourceLine> line_at(Dwarf* dwarf, uint64_t address);
 

@@ -28,7 +28,7 @@ ElfFile::ElfFile(const std::string& path, uint64_t load_address) {
     throw Error(path + ": not an ELF file", "give the program or firmware that was traced");
   }
   state_->thumb_bit = header.e_machine == EM_ARM;
-  state_->dwarf.reset(dwarf_begin_elf(state_->elf.get(), DWARF_C_READ, nullptr));
+  state_->dwarf.reset(code::open_debug_information(state_->elf.get()));
 }
 
 ElfFile::~ElfFile() = default;

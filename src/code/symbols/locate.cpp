@@ -57,7 +57,7 @@ Session* session_for(const FileOrigin& origin) {
   // Older sessions make room before this one loads its sections.
   Session& session =
       sessions.put(key, std::move(opened), std::max(size.value_or(0), kLeastSessionWeight));
-  if (size) session.dwarf.reset(dwarf_begin_elf(session.elf.get(), DWARF_C_READ, nullptr));
+  if (size) session.dwarf.reset(open_debug_information(session.elf.get()));
   return &session;
 }
 

@@ -25,4 +25,4 @@ foreach(source service/settings_file service/settings service/exceptions service
                fleet/names)
   target_sources(fuzz_settings PRIVATE ${PROJECT_SOURCE_DIR}/src/${source}.cpp)
 endforeach()
-target_link_libraries(fuzz_settings PRIVATE PkgConfig::SERVICE)
+target_link_libraries(fuzz_settings PRIVATE PkgConfig::SERVICE PkgConfig::UUID)

@@ -172,7 +172,7 @@ TEST_F(Faults, AnInterruptedRecordingReadsUpToTheCutBesideTheOlderOne) {
   for (const auto& [cut, command] : {std::pair<std::string, std::string>{"r", killed},
                                      {"r.partial", killed},
                                      {"r.partial-2", "ulimit -f 64; " + record}}) {
-    sh("cut=" + cut + "\n" + command);
+    sh(fmt::format("cut={}\n{}", cut, command));
     const auto run = sh("telltale inspect --json out/" + cut).json()["runs"][0];
     EXPECT_GE(run["samples"], 2) << cut;
     EXPECT_THAT(run["cut_short"].get<std::string>(), HasSubstr("cut short")) << cut;

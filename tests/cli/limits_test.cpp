@@ -46,7 +46,7 @@ class Limits : public Shell {
 TEST_F(Limits, BombsAreRefusedEarly) {
   // Members may be joined, so these unpack to 4 GB.
   for (const std::string pack : {"gzip", "zstd"}) {
-    sh("echo time,cycles | " + pack + " >f; yes 1,1 | head -c 4000000 | " + pack + " >part");
+    sh(fmt::format("echo time,cycles | {0} >f; yes 1,1 | head -c 4000000 | {0} >part", pack));
     scratch.write("f", read("f") + times(1000, read("part")));
     expect_refusal("inspect f", "times its size");
   }
@@ -93,6 +93,12 @@ TEST_F(Limits, DeclaredSizesAreNotBelieved) {
                       "between 1 and 65536", "a.sigmf-meta");
   sh("head -1 " + stored + "format-1.tt >f");
   expect_file_refused(read("f") + R"(["process",0,1e30,"a","",""])" + "\n", "out of range");
+}
+
+TEST_F(Limits, AGraphsWrongValueIsNamed) {
+  scratch.write("g", R"([{"program":"savat","patience_s":"0,5"}])");
+  expect_refusal("inspect --graph g " + stored + "format-3-monitor.model",
+                 "'patience_s' has the wrong type");
 }
 
 TEST_F(Limits, OneStrayTimeDoesNotFillTheMemory) {

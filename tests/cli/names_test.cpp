@@ -89,7 +89,7 @@ TEST_F(Names, OfRunsLabelsAndColumnsStayText) {
   EXPECT_THAT(refusal.err, AllOf(HasSubstr("zqevent"), steers_nothing()));
 
   for (const std::string target : {"c", "verilog", "bpf"}) {
-    ASSERT_EQ(sh("telltale export -m m --to " + target + " -o " + target).code, 0) << target;
+    ASSERT_EQ(sh(fmt::format("telltale export -m m --to {0} -o {0}", target)).code, 0) << target;
     const std::string code = sh("grep -rhI zq " + target).out;
     EXPECT_THAT(code, AllOf(HasSubstr("zqevent"), Not(HasSubstr("<zq")), Not(HasSubstr("`d")),
                             Not(HasSubstr("%n")), Not(HasSubstr("\\\n")), steers_nothing()));

@@ -42,9 +42,20 @@ size_t index_of(const std::vector<std::string>& names, const std::string& name, 
   throw Error(fmt::format("unknown {} '{}'", what, name), "use one of: " + some_of(names, 32));
 }
 
+/// The value of a key, or else `usual`. The library's own message would not name the key.
+template <typename T>
+T field(const Json& object, const char* key, const T& usual) {
+  try {
+    return object.value(key, usual);
+  } catch (const Json::type_error&) {
+    throw Error(fmt::format("'{}' has the wrong type in {:.100}", key, one_line(object)),
+                "start from --save-graph FILE");
+  }
+}
+
 void edit(const Json& entry, StateGraph& graph) {
   refuse_other_keys(entry, {"program", "patience_s", "states"});
-  graph.patience_s = entry.value("patience_s", graph.patience_s);
+  graph.patience_s = field(entry, "patience_s", graph.patience_s);
   if (graph.patience_s <= 0) throw Error(graph.program + ": patience_s must be above zero");
   const Json& states = entry.at("states");
   if (!states.is_array() || states.size() != graph.states.size()) {
@@ -62,11 +73,11 @@ void edit(const Json& entry, StateGraph& graph) {
     refuse_other_keys(states[i], {"name", "start", "end", "next", "shortest_s"});
     State& state = graph.states[i];
     state.name = names[i];
-    state.is_start = states[i].value("start", false);
-    state.is_end = states[i].value("end", false);
-    state.shortest_s = std::max(0.0, states[i].value("shortest_s", state.shortest_s));
+    state.is_start = field(states[i], "start", false);
+    state.is_end = field(states[i], "end", false);
+    state.shortest_s = std::max(0.0, field(states[i], "shortest_s", state.shortest_s));
     state.next.clear();
-    for (const std::string& next : states[i].value("next", std::vector<std::string>())) {
+    for (const std::string& next : field(states[i], "next", std::vector<std::string>())) {
       if (const size_t index = index_of(names, next, "state"); index != i)
         state.next.push_back(index);
     }

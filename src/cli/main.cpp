@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <cstdint>
 
@@ -13,5 +16,11 @@ int main(int argc, char** argv) {
   // A write beyond `ulimit -f` then fails as on a full disk. Unlike SIG_IGN, a handler does not
   // pass to the commands that Telltale runs.
   std::signal(SIGXFSZ, [](int) {});
+  // The next file to be opened would take the place of a closed stream, and get what is printed.
+  // This stand-in is open the wrong way, so using it still fails.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) < 0)
+      ::open("/dev/null", (stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
+  }
   return telltale::run_command_line({argv + 1, argv + argc});
 }

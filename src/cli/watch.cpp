@@ -30,7 +30,9 @@ bool shows_view(const Arguments& arguments, const Settings& settings) {
 }  // namespace
 
 int run_watch(const Arguments& arguments) {
-  if (arguments.bpf.empty() && wants_monitor(arguments)) return watch_monitor_command(arguments);
+  Arguments with_model = arguments;
+  if (!arguments.service.config.empty()) with_model.model = settings_of(arguments, nullptr).model;
+  if (arguments.bpf.empty() && wants_monitor(with_model)) return watch_monitor_command(with_model);
   if (!arguments.files.empty())
     throw Error(arguments.files[0] + ": not a capture",
                 "watch a command after --, or a recording with --replay");

@@ -1,8 +1,11 @@
 #include "fleet/connect.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 
 #include "base/text.h"
@@ -15,11 +18,23 @@ constexpr int64_t kConnectMs = 2000;
 constexpr int64_t kWriteMs = 30'000;
 constexpr int64_t kPingEveryMs = 30'000;
 
-std::string first_line_of(const std::string& path) {
+/// Each is read again and again, which a pipe would hold up.
+void require_files(const Access& access) {
+  for (const std::string& path : {access.credentials, access.token_file, access.password_file,
+                                  access.ca, access.certificate, access.key}) {
+    if (path.empty()) continue;
+    if (::faccessat(AT_FDCWD, path.c_str(), R_OK, AT_EACCESS) != 0)
+      throw system_failure(path, "cannot read");
+    if (std::error_code gone; !std::filesystem::is_regular_file(path, gone))
+      throw Error(path + ": it is not a regular file");
+  }
+}
+
+std::string secret_in(const std::string& path) {
   std::ifstream file(path);
-  if (!file) throw system_failure(path, "cannot read");
   std::string line;
   std::getline(file, line);
+  if (trim(line).empty()) throw Error(path + ": its first line is empty");
   return std::string(trim(line));
 }
 
@@ -29,15 +44,14 @@ void require(natsStatus status, std::string_view place) {
 
 void add_identity(natsOptions* options, const Access& access) {
   if (!access.credentials.empty()) {
-    first_line_of(access.credentials);  // The library would look only once it has connected.
     require(natsOptions_SetUserCredentialsFromFiles(options, access.credentials.c_str(), nullptr),
             access.credentials);
   }
   if (!access.token_file.empty())
-    require(natsOptions_SetToken(options, first_line_of(access.token_file).c_str()), "the token");
+    require(natsOptions_SetToken(options, secret_in(access.token_file).c_str()), "the token");
   if (!access.user.empty()) {
     const std::string password =
-        access.password_file.empty() ? "" : first_line_of(access.password_file);
+        access.password_file.empty() ? "" : secret_in(access.password_file);
     require(natsOptions_SetUserInfo(options, access.user.c_str(), password.c_str()), "the user");
   }
 }
@@ -67,10 +81,11 @@ std::string cause_of(natsStatus status) {
   // It starts with a place in the library's source: "(conn.c:2030): ".
   if (const size_t end = text.find("): "); text.starts_with('(') && end != text.npos)
     text.remove_prefix(end + 3);
-  return std::string(text);
+  return text.empty() ? natsStatus_GetText(status) : std::string(text);
 }
 
 ConnectOptions connect_options(const Access& access, std::string_view host) {
+  require_files(access);
   natsOptions* options = nullptr;
   require(natsOptions_Create(&options), "NATS");
   ConnectOptions owned(options);

@@ -107,9 +107,9 @@ const char* Link::ensure_stream(std::string_view subject) {
 
 void Link::publish(const Parcel& parcel) {
   stream_of(parcel.subject);
+  const std::string& name = parcel.name.empty() ? parcel.subject : parcel.name;
   if (parcel.body.size() > largest_body()) {
-    throw Undeliverable(fmt::format("{}: it takes {} bytes, and the server accepts {}",
-                                    parcel.name.empty() ? parcel.subject : parcel.name,
+    throw Undeliverable(fmt::format("{}: it takes {} bytes, and the server accepts {}", name,
                                     parcel.body.size(), largest_body()),
                         "raise max_payload in the server's configuration");
   }
@@ -123,12 +123,15 @@ void Link::publish(const Parcel& parcel) {
   jsPubOptions_Init(&options);
   options.MsgId = parcel.id.empty() ? nullptr : parcel.id.c_str();
   options.MaxWait = kReplyMs + std::ssize(parcel.body) / kLeastBytesPerMs;
-  const auto send = [&] { return js_PublishMsg(nullptr, jetstream(), made, &options, nullptr); };
+  jsErrCode code{};
+  const auto send = [&] { return js_PublishMsg(nullptr, jetstream(), made, &options, &code); };
   natsStatus status = send();
   if (status == NATS_NO_RESPONDERS) {
     ensure_stream(parcel.subject);
     status = send();
   }
+  if (code == JSStreamMessageExceedsMaximumErr)
+    throw Undeliverable(name + ": it is too large for the stream", "raise its max_msg_size");
   check(status, "publish");
 }
 

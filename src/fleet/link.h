@@ -39,6 +39,8 @@ class Link {
 
   /// Waits for the server to have read all that was sent, such as acknowledgements.
   void flush() const { natsConnection_FlushTimeout(connection_.get(), 2000); }
+  /// From any thread. A call that is waiting for the server then fails.
+  void close() const { natsConnection_Close(connection_.get()); }
 
   size_t largest_body() const;
   jsCtx* jetstream() const { return jetstream_.get(); }

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 
 #include "base/error.h"
 
 namespace telltale::fleet {
+
+/// What a recording may unpack to. A worker holds it in memory, several times over.
+inline constexpr size_t kLargestRecording = size_t{64} << 20;
 
 /// One message to or from a stream.
 struct Parcel {

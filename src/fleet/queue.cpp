@@ -1,12 +1,14 @@
 #include "fleet/queue.h"
 
-#include <span>
+#include <condition_variable>
+#include <mutex>
 #include <utility>
 
 namespace telltale::fleet {
 namespace {
 
 constexpr int64_t kAcknowledgeWithinNs = 5'000'000'000;
+constexpr std::chrono::nanoseconds kRenewEvery(kAcknowledgeWithinNs / 4);
 constexpr int64_t kFetchMs = 400;
 constexpr int64_t kMostReaders = 10'000;
 
@@ -24,6 +26,17 @@ Delivery delivery_of(natsMsg* message) {
 }
 
 }  // namespace
+
+Claim::Claim(std::span<const Delivery> deliveries)
+    : renewer_([deliveries](const std::stop_token& stop) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any sleep;
+        while (!sleep.wait_for(lock, stop, kRenewEvery, [&] { return stop.stop_requested(); })) {
+          for (const Delivery& delivery : deliveries)
+            natsMsg_InProgress(delivery.message.get(), nullptr);
+        }
+      }) {}
 
 Queue::Queue(Link& link, const std::string& name, std::string_view prefix)
     : link_(link), name_(name), stream_(link.ensure_stream(prefix)) {

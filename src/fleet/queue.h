@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "fleet/link.h"
@@ -17,6 +19,16 @@ struct Delivery {
 
   /// A failure needs no handling: the message then comes again.
   void acknowledge() const { natsMsg_Ack(message.get(), nullptr); }
+};
+
+/// While it lives, the server gives these to nobody else, however long they take. Acknowledge them
+/// after its end.
+class Claim {
+ public:
+  explicit Claim(std::span<const Delivery> deliveries);
+
+ private:
+  std::jthread renewer_;
 };
 
 /// A durable consumer. All who use one name share its messages, and it keeps their place.

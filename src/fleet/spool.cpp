@@ -79,9 +79,7 @@ void Spool::add(const Parcel& parcel, size_t most_bytes) {
     file.write(bytes);
     file.commit();
   } catch (const Error& error) {
-    // The file's own name would make each failure look like another.
-    const std::string_view what = error.what();
-    fault = fmt::format("{}: cannot write{}", folder_.string(), what.substr(what.rfind(": ")));
+    fault = error.what();
     entry.unwritten = bytes;
   }
   const std::lock_guard lock(mutex_);

@@ -10,21 +10,14 @@ namespace telltale::fleet {
 Uplink::Uplink(const std::string& spool_folder, Route route)
     : spool_(spool_folder), route_(std::move(route)) {}
 
-Uplink::~Uplink() {
-  {
-    const std::lock_guard lock(mutex_);
-    stops_ = true;
-  }
-  wake_.notify_one();
-  if (thread_.joinable()) thread_.join();
-}
-
 void Uplink::start() {
-  if (!thread_.joinable()) thread_ = std::thread(&Uplink::run, this);
+  if (!thread_.joinable())
+    thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
 }
 
 void Uplink::reroute(Route route) {
   const std::lock_guard lock(mutex_);
+  if (route != route_) model_.reset();  // It was another group's, or is fetched again.
   route_ = std::move(route);
   wake_.notify_one();
 }
@@ -55,15 +48,16 @@ std::vector<Error> Uplink::take_losses() {
   return std::exchange(losses_, {});
 }
 
-void Uplink::run() {
+void Uplink::run(const std::stop_token& stop) {
   Backoff backoff;
+  Route route;
   std::unique_lock lock(mutex_);
-  while (!stops_) {
-    const Route route = route_;
+  while (!stop.stop_requested()) {
+    if (std::exchange(route, route_) != route_) model_id_.clear();
     std::optional<Error> fault;
     lock.unlock();
     try {
-      if (!route.access.servers.empty()) serve(route);
+      if (!route.access.servers.empty()) serve(route, stop);
     } catch (const Error& error) {
       fault = error;
     } catch (const std::exception& failure) {
@@ -72,14 +66,15 @@ void Uplink::run() {
     lock.lock();
     if (std::exchange(status_.is_connected, false)) backoff.reset();
     status_.fault = fault;
-    if (route != route_) model_id_.clear();
-    wake_.wait_for(lock, backoff.next(), [&] { return stops_ || route != route_; });
+    wake_.wait_for(lock, stop, backoff.next(), [&] { return route != route_; });
   }
   nats_ReleaseThreadMemory();
 }
 
-void Uplink::serve(const Route& route) {
+void Uplink::serve(const Route& route, const std::stop_token& stop) {
   Link link(route.access, route.host);
+  // A large message waits for minutes on a server that has fallen silent.
+  const std::stop_callback interruption(stop, [&] { link.close(); });
   std::optional<ModelFeed> feed;
   if (!route.model_group.empty()) feed.emplace(link, route.model_group);
   while (true) {
@@ -91,12 +86,10 @@ void Uplink::serve(const Route& route) {
     std::unique_lock lock(mutex_);
     status_.is_connected = true;
     status_.fault.reset();
-    if (model) model_ = std::move(model);
-    const auto ends = [&] { return stops_ || route != route_; };
-    if (!has_sent)
-      wake_.wait_for(lock, std::chrono::seconds(1),
-                     [&] { return ends() || spool_.size().parcels > 0; });
-    if (ends()) return;
+    if (model && route == route_) model_ = std::move(model);
+    wake_.wait_for(lock, stop, std::chrono::seconds(has_sent ? 0 : 1),
+                   [&] { return route != route_ || spool_.size().parcels > 0; });
+    if (stop.stop_requested() || route != route_) return;
   }
 }
 

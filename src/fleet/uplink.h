@@ -33,7 +33,6 @@ class Uplink {
   };
 
   Uplink(const std::string& spool_folder, Route route);
-  ~Uplink();
 
   /// Nothing is connected before this.
   void start();
@@ -49,20 +48,19 @@ class Uplink {
   std::vector<Error> take_losses();
 
  private:
-  void run();
-  void serve(const Route& route);
+  void run(const std::stop_token& stop);
+  void serve(const Route& route, const std::stop_token& stop);
   bool send_one(class Link& link);
 
   Spool spool_;
   mutable std::mutex mutex_;
-  std::condition_variable wake_;
+  std::condition_variable_any wake_;
   Route route_;
   Status status_;
   std::optional<std::string> model_;
   std::string model_id_;  ///< The thread's own.
   std::vector<Error> losses_;
-  bool stops_ = false;
-  std::thread thread_;
+  std::jthread thread_;
 };
 
 }  // namespace telltale::fleet

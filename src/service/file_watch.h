@@ -32,6 +32,12 @@ class FileWatch {
     return differs && is_settled;
   }
 
+  /// Whether that one had changed, at the last call.
+  bool had_changed(const std::string& path) const {
+    const auto file = files_.find(path);
+    return file != files_.end() && file->second.latest != file->second.read;
+  }
+
  private:
   using Mark = std::array<int64_t, 4>;
 

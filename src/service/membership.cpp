@@ -43,7 +43,7 @@ std::shared_ptr<const NamedModel> Membership::remembered_model(const Settings& s
   const std::string path = model_copy(settings);
   std::error_code absent;
   if (!std::filesystem::exists(path, absent)) return nullptr;
-  return named_model(model_bytes(path), path, true);
+  return model_at(path, true);
 }
 
 void Membership::remember_model(const Settings& settings, std::string_view bytes) {

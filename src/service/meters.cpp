@@ -23,6 +23,7 @@ struct MeterName {
 
 /// In the order of `Meter`.
 constexpr MeterName kMeterNames[] = {
+    {"findings_total", "severity", "Findings that were told"},
     {"malicious_findings_total", "behaviour", "Malicious findings that were told"},
     {"activity_findings_total", "activity", "Findings of honest work that malware does too"},
     {"trouble_findings_total", "trouble", "Findings of what could not be seen or delivered"},
@@ -44,7 +45,7 @@ constexpr MeterName kMeterNames[] = {
 };
 static_assert(std::size(kMeterNames) == static_cast<size_t>(Meter::kSpoolBytes) + 1);
 
-/// A collector sees labels that other hosts chose.
+/// A collector sees labels that other hosts chose. One of the values is "other".
 constexpr size_t kMostLabelValues = 32;
 constexpr size_t kLongestLabelValue = 200;
 
@@ -64,7 +65,7 @@ class MeterSeries {
     }
     const bool is_kept =
         value.size() <= kLongestLabelValue &&
-        (family.members.contains(value) || family.members.size() < kMostLabelValues);
+        (family.members.contains(value) || family.members.size() + 1 < kMostLabelValues);
     const std::string label = is_kept ? value : "other";
     Type*& member = family.members[label];
     if (member == nullptr) {
@@ -119,7 +120,7 @@ Meters::Server Meters::serve(const std::string& address) const {
         "listening_ports", address, "num_threads", "2", "request_timeout_ms", "5000"});
   } catch (const std::exception&) {
     throw Error(fmt::format("{}: cannot listen for requests for metrics", address),
-                "the port may be in use, or the address not this host's");
+                "the port may be in use, perhaps by this service, or the address not this host's");
   }
   exposer->RegisterCollectable(families_->registry);
   // Stopping takes up to two seconds, which the watcher cannot spare.

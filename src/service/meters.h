@@ -8,6 +8,7 @@ namespace telltale {
 
 /// meters.cpp has the name, meaning and label of each.
 enum class Meter : uint8_t {
+  kFindings,
   kMalicious,
   kActivities,
   kTroubles,

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "service/supervisor.h"
 #include "watch/origin.h"
 #include "watch/stopper.h"
@@ -21,6 +23,7 @@ Service::Service(const Role& role, std::string file, std::function<Settings()> r
   if (!file_.empty() && role_.reloads) catch_reload_signal();
   adopt(read_setup(), [](const Setup&) {});
   for (const char* result : {"taken", "refused"}) meters_.add(Meter::kReloads, result, 0);
+  show_health();
 }
 
 Setup Service::read_setup() {
@@ -34,8 +37,11 @@ Setup Service::read_setup() {
 }
 
 std::shared_ptr<const NamedModel> Service::model_for(const Settings& settings) {
+  // Opening a pipe waits for its writer, and the sensor would wait too.
+  if (std::error_code absent; setup_.model && std::filesystem::is_other(settings.model, absent))
+    throw Error(settings.model + ": it is not a regular file");
   // It is read even where the fleet's will be used, so that a fault shows before it matters.
-  auto own = named_model(model_bytes(settings.model), settings.model);
+  auto own = model_at(settings.model);
   const FleetSettings& fleet = settings.fleet;
   if (!fleet.is_used() || !fleet.takes_models) return own;
   const FleetSettings& before = setup_.settings.fleet;
@@ -64,12 +70,13 @@ void Service::adopt(Setup next, const Vet& vet) {
   setup_ = std::move(next);
   metrics_server_ = std::move(server);
   teller_.follow(settings(), std::move(sinks));
-  meters_.set(Meter::kHealthy, "settings", 1);
   if (setup_.model) {
     meters_.choose(Meter::kModel, setup_.model->id);
     // A counter that appears only with its first finding shows no increase.
     for (const Behaviour& behaviour : setup_.model->model.behaviours)
       meters_.add(Meter::kMalicious, behaviour.name, 0);
+    for (const Behaviour& activity : setup_.model->model.activities)
+      meters_.add(Meter::kActivities, activity.name, 0);
   }
   if (!doing_.empty()) show_status();
 }
@@ -89,6 +96,10 @@ void Service::show_status() {
                                   : doing_);
 }
 
+void Service::show_health() {
+  meters_.set(Meter::kHealthy, "settings", !are_files_refused_ && !is_offer_refused_);
+}
+
 bool Service::attempt(const std::string& what, const std::function<Setup()>& read, const Vet& vet) {
   try {
     adopt(read(), vet);
@@ -99,7 +110,6 @@ bool Service::attempt(const std::string& what, const std::function<Setup()>& rea
     teller_.complain("reload", Error(text, error != nullptr ? error->hint() : ""));
     supervisor::status(text);
     meters_.add(Meter::kReloads, "refused");
-    meters_.set(Meter::kHealthy, "settings", 0);
     return false;
   }
   teller_.note(setup_.model ? fmt::format("took {}; the model is {}", what, setup_.model->id)
@@ -113,12 +123,12 @@ bool Service::offer(std::string_view bytes, const Vet& vet) {
     if (bytes.empty()) throw Error("the server's copy is damaged", "deploy it again");
     return Setup{settings(), named_model(bytes, "the server's copy", true)};
   };
-  // Each start hears of the model that it has remembered.
-  if (setup_.model->is_from_fleet &&
-      bytes.substr(0, bytes.find('\n')).ends_with(setup_.model->id)) {
-    return false;
-  }
-  if (!attempt("the fleet's model", read, vet)) return false;
+  // Each start hears of the model that it has remembered, and so does a refusal that is undone.
+  const bool is_in_use = setup_.model->is_from_fleet && stated_checksum(bytes) == setup_.model->id;
+  is_offer_refused_ = !is_in_use && !attempt("the fleet's model", read, vet);
+  show_health();
+  if (is_in_use && !are_files_refused_) show_status();
+  if (is_in_use || is_offer_refused_) return false;
   try {
     if (role_.is_agent) Membership::remember_model(settings(), bytes);
   } catch (const Error& error) {
@@ -127,21 +137,27 @@ bool Service::offer(std::string_view bytes, const Vet& vet) {
   return true;
 }
 
+bool Service::reload(const std::string& what, const Vet& vet) {
+  const auto read = [this] { return read_setup(); };
+  are_files_refused_ = !attempt(what, read, vet);
+  is_offer_refused_ &= are_files_refused_;
+  show_health();
+  return !are_files_refused_;
+}
+
 bool Service::tend(const Vet& vet) {
   teller_.tend();
   if (!role_.reloads) return false;
-  bool is_due = take_reload_request();
-  if (const auto now = std::chrono::steady_clock::now(); now - files_checked_ >= kCheckFilesEvery) {
-    files_checked_ = now;
-    is_due |= files_.has_changed();
-    tell_expiries();
-    Membership* membership = is_due ? nullptr : teller_.membership();
-    if (const auto bytes = membership ? membership->uplink().take_model() : std::nullopt)
-      return settings().fleet.takes_models && offer(*bytes, vet);
-  }
-  return is_due && attempt(
-                       file_.empty() ? "the new model" : "the new settings",
-                       [this] { return read_setup(); }, vet);
+  if (take_reload_request()) return reload("the new settings", vet);
+  const auto now = std::chrono::steady_clock::now();
+  if (now - files_checked_ < kCheckFilesEvery) return false;
+  files_checked_ = now;
+  tell_expiries();
+  if (files_.has_changed())
+    return reload(files_.had_changed(file_) ? "the new settings" : "the new model", vet);
+  Membership* membership = teller_.membership();
+  const auto bytes = membership != nullptr ? membership->uplink().take_model() : std::nullopt;
+  return bytes && offer(*bytes, vet);
 }
 
 void Service::tell_expiries() {

@@ -44,8 +44,10 @@ class Service {
   std::shared_ptr<const NamedModel> model_for(const Settings& settings);
   void adopt(Setup next, const Vet& vet);
   bool attempt(const std::string& what, const std::function<Setup()>& read, const Vet& vet);
+  bool reload(const std::string& what, const Vet& vet);
   void tell_expiries();
   void show_status();
+  void show_health();
 
   Role role_;
   std::string file_;
@@ -55,6 +57,8 @@ class Service {
   Setup setup_;
   Meters::Server metrics_server_;
   FileWatch files_;
+  bool are_files_refused_ = false;
+  bool is_offer_refused_ = false;
   std::string doing_;  ///< Empty until it is ready.
   std::set<std::pair<std::string, int64_t>> expiries_told_;
   std::chrono::steady_clock::time_point files_checked_;

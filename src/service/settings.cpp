@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 
@@ -18,8 +19,8 @@ OutputSettings output_named(std::string_view format, std::string_view place,
 }
 
 std::string listen_address(std::string_view text) {
-  const bool is_port = text.find(':') == text.npos;
-  auto [host, port] = host_and_port(is_port ? fmt::format(":{}", text) : text);
+  const bool is_port = text.find_first_not_of("0123456789") == text.npos;
+  auto [host, port] = host_and_port(is_port ? fmt::format("127.0.0.1:{}", text) : text);
   if (host.empty() || equal_ignoring_case(host, "localhost")) host = "127.0.0.1";
   in6_addr binary{};
   if (::inet_pton(AF_INET, host.c_str(), &binary) == 1) return fmt::format("{}:{}", host, port);
@@ -28,11 +29,21 @@ std::string listen_address(std::string_view text) {
 }
 
 void check_server(const std::string& url) {
+  constexpr const char* kExamples = "for example: nats://HOST:4222 or tls://HOST:4222";
   const size_t mark = url.find("://");
   const std::string scheme = mark == url.npos ? "nats" : lower_case(url.substr(0, mark));
-  if (url.empty() || (scheme != "nats" && scheme != "tls")) {
-    throw Error(fmt::format("a server cannot be reached by '{}'", url.empty() ? "" : scheme),
-                "for example: nats://HOST:4222 or tls://HOST:4222");
+  if (scheme != "nats" && scheme != "tls")
+    throw Error(fmt::format("a server cannot be reached by '{}'", scheme), kExamples);
+  std::string address = url.substr(mark == url.npos ? 0 : mark + 3);
+  address.erase(0, address.rfind('@') + 1);
+  address.resize(std::min(address.size(), address.find('/')));
+  // The client library would take this host instead.
+  if (address.empty() || address[0] == ':') throw Error("a server's URL has no host", kExamples);
+  try {
+    if (address.find(':') != address.npos && address.back() != ']') host_and_port(address);
+  } catch (const Error&) {
+    // It is not quoted, since it may be the start of a password.
+    throw Error("a server's URL does not end in a port from 1 to 65535", kExamples);
   }
 }
 

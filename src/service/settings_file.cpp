@@ -16,13 +16,6 @@ constexpr size_t kMostSettingsBytes = size_t{4} << 20;
 /// The parser recurses for each part of a dotted key, and limits only arrays and inline tables.
 constexpr size_t kMostDotsInLine = 1000;
 
-struct SeverityName {
-  const char* name;
-  Severity severity;
-};
-constexpr SeverityName kSeverityNames[] = {
-    {"low", Severity::kLow}, {"medium", Severity::kMedium}, {"high", Severity::kHigh}};
-
 void read_least(Section& section, Severity& to) {
   section.with("least_severity", [&](const toml::node& value) {
     to = find_named(kSeverityNames, Section::text_of(value), "severity").severity;
@@ -129,6 +122,11 @@ void read_fleet(Section& section, FleetSettings& to) {
   section.flag("take_models", to.takes_models);
   section.number("spool_mb", to.spool_mb, 0.01, 1e6);
   read_least(section, to.least);
+  section.refuse_others();
+  if (!access.key.empty() && access.certificate.empty())
+    throw section.fault("there is a key, but no certificate", "");
+  if (!access.password_file.empty() && access.user.empty())
+    throw section.fault("there is a password_file, but no user", "");
 }
 
 toml::table parse_toml(std::string_view text, const std::string& path) {

@@ -30,15 +30,21 @@ void check_folder(std::filesystem::path folder) {
 
 std::shared_ptr<const NamedModel> named_model(std::string_view bytes, const std::string& name,
                                               bool is_from_fleet) {
-  constexpr size_t kChecksumDigits = 8;
-  Model model = decode_model(bytes, name);
-  std::string id(bytes.substr(bytes.find('\n') - kChecksumDigits, kChecksumDigits));
   return std::make_shared<const NamedModel>(
-      NamedModel{std::move(model), std::move(id), is_from_fleet});
+      NamedModel{decode_model(bytes, name), stated_checksum(bytes), is_from_fleet});
 }
 
 std::string model_bytes(const std::string& path) {
   return path.empty() ? std::string(builtin_model_bytes()) : read_model_bytes(path);
+}
+
+std::shared_ptr<const NamedModel> model_at(const std::string& path, bool is_from_fleet) {
+  return named_model(model_bytes(path), path, is_from_fleet);
+}
+
+std::string stated_checksum(std::string_view bytes) {
+  const std::string_view line = bytes.substr(0, bytes.find('\n'));
+  return std::string(line.substr(line.rfind(' ') + 1));
 }
 
 void check_setup(const Setup& setup, const Role& role) {

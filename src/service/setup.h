@@ -20,6 +20,9 @@ std::shared_ptr<const NamedModel> named_model(std::string_view bytes, const std:
                                               bool is_from_fleet = false);
 /// The bytes of a model file, or of the built-in model for no path.
 std::string model_bytes(const std::string& path);
+std::shared_ptr<const NamedModel> model_at(const std::string& path, bool is_from_fleet = false);
+/// What ends the first line of a model file.
+std::string stated_checksum(std::string_view bytes);
 
 /// What a service runs with. It is replaced only as a whole.
 struct Setup {
@@ -35,6 +38,7 @@ struct Role {
   bool is_agent = true;  ///< It spools findings for the fleet, if there is one.
   bool is_live = true;   ///< Its source cannot wait for an output.
   bool reloads = true;
+  bool resumes = false;  ///< It is given again what an earlier run may have written.
 };
 
 /// Throws if the settings name something that could never work. It opens no connection.

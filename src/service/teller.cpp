@@ -42,7 +42,9 @@ Teller::Teller(const Role& role, Meters& meters)
     : role_(role),
       meters_(meters),
       standard_error_("standard error", descriptor_sink(STDERR_FILENO, "standard error")),
-      outputs_(meters) {
+      outputs_(meters, role.resumes) {
+  for (const SeverityName& severity : kSeverityNames)
+    meters_.add(Meter::kFindings, severity.name, 0);
   meters_.add(Meter::kExcepted, "", 0);
 }
 
@@ -52,7 +54,8 @@ Outputs::Sinks Teller::prepare(const Settings& settings) const {
 
 void Teller::follow(const Settings& settings, Outputs::Sinks sinks) {
   host_ = host_name(settings);
-  is_configured_ = !settings.file.empty() || !settings.metrics.empty();
+  outlives_readers_ =
+      role_.is_agent && role_.reloads && !(settings.file.empty() && settings.metrics.empty());
   std::vector<OutputSettings> outputs = settings.outputs;
   if (role_.is_agent && settings.fleet.is_used()) {
     if (!membership_) membership_.emplace(settings, meters_);
@@ -61,12 +64,16 @@ void Teller::follow(const Settings& settings, Outputs::Sinks sinks) {
     sinks[outputs.back().place] = membership_->sink();
   }
   if (membership_) membership_->follow(settings, role_);
-  pass_on(outputs_.replace(std::move(outputs), std::move(sinks)), "output");
+  const std::vector<Outputs::News> losses = outputs_.replace(std::move(outputs), std::move(sinks));
+  has_lost_ |= !losses.empty();
+  pass_on(losses, "output");
 }
 
 void Teller::count(const Notice& notice) {
   constexpr Meter kBySeverity[] = {Meter::kActivities, Meter::kTroubles, Meter::kMalicious};
-  meters_.add(kBySeverity[static_cast<size_t>(notice.severity())], notice.label());
+  const auto severity = static_cast<size_t>(notice.severity());
+  meters_.add(Meter::kFindings, kSeverityNames[severity].name);
+  meters_.add(kBySeverity[severity], notice.label());
 }
 
 void Teller::tell(const Notice& notice) {
@@ -78,17 +85,21 @@ void Teller::tell(const Notice& notice) {
   });
 }
 
-void Teller::complain(const std::string& trouble, const Error& error, const std::string& spared) {
+bool Teller::is_due(const std::string& topic) {
   const Clock::time_point now = Clock::now();
   std::erase_if(complained_,
                 [&](const auto& entry) { return now - entry.second > kComplainEvery; });
+  return complained_.emplace(topic, now).second;
+}
+
+void Teller::complain(const std::string& trouble, const Error& error, const std::string& spared) {
   // Whoever asks for a reload is owed an answer each time.
-  if (trouble != "reload" && !complained_.emplace(error.what(), now).second) return;
+  if (trouble != "reload" && !is_due(error.what())) return;
   note(error.what(), "warning");
   if (!error.hint().empty()) note(error.hint(), "hint");
 
-  Notice notice = Notice::of(
-      {.run = "telltale", .blindness = {error.what(), error.hint()}, .trouble = trouble});
+  Notice notice =
+      Notice::of({.run = kOwnRun, .blindness = {error.what(), error.hint()}, .trouble = trouble});
   const int64_t unix_ns = unix_now_ns();
   notice.stamp(
       {fleet::id_of(fmt::format("{} {} {}", host_, unix_ns, error.what())), unix_ns, host_});
@@ -113,25 +124,22 @@ void Teller::tend() {
   pass_on(outputs_.news(), "output");
   if (membership_) pass_on(membership_->news(), "fleet");
   // As at the end of `watch | head`. An agent with settings has them to mend it with.
-  if (outputs_.are_all_closed() && !(role_.is_agent && is_configured_)) request_stop();
+  if (outputs_.are_all_closed() && !outlives_readers_) request_stop();
 }
 
-bool Teller::settle() {
-  return outputs_.drain([this](const Outlet::Status&) {
-    tend();
-    return !stop_requested();
-  });
-}
-
-void Teller::drain_outputs() {
+bool Teller::settle(const std::function<bool()>& persists) {
   Patience patience;
   uint64_t turns = 0;
-  outputs_.drain([&](const Outlet::Status& status) {
+  const bool is_written = outputs_.drain([&](const Outlet::Status& status) {
     tend();
+    if (!are_faults_awaited_ && !status.fault.empty()) return false;
     const bool may_move = status.fault.empty() || status.is_stalled;
     // What came from a file may be read in a pager, for as long as its reader likes.
-    return patience.lasts(may_move && !role_.is_live ? ++turns : status.written, may_move);
+    const bool is_endless = persists() || (may_move && !role_.is_live);
+    return patience.lasts(is_endless ? ++turns : status.written, may_move);
   });
+  are_faults_awaited_ &= is_written;
+  return is_written;
 }
 
 fleet::Uplink::Status Teller::empty_spool() {
@@ -156,17 +164,22 @@ void Teller::tell_of_spool() {
 
 bool Teller::finish() {
   supervisor::stopping();
-  drain_outputs();
+  settle();
   if (membership_) {
     empty_spool();
     pass_on(membership_->news(), "fleet");
   }
   pass_on(outputs_.news(), "output");
-  drain_outputs();  // Of that last news.
+  settle();  // For that last news.
   if (membership_) tell_of_spool();
   const std::vector<std::string> losses = outputs_.losses();
   for (const std::string& loss : losses) note(loss);
-  standard_error_.wait_until_empty(2s);
+  // A write is called stalled after two seconds, which may have passed while the others waited.
+  const auto said = Clock::now();
+  while (!standard_error_.wait_until_empty(50ms) && standard_error_.status().fault.empty() &&
+         Clock::now() - said < 2s) {
+    continue;
+  }
   return losses.empty() && !has_lost_ && !(membership_ && membership_->has_losses());
 }
 

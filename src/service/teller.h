@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -23,6 +24,8 @@ class Teller {
   void tell(const Notice& notice);
   /// A finding about the service itself. The same words are told once a minute at most.
   void complain(const std::string& trouble, const Error& error, const std::string& spared = "");
+  /// Whether a minute has passed since the last yes for this topic.
+  bool is_due(const std::string& topic);
   /// A line for standard error alone.
   void note(std::string_view text, std::string_view prefix = "telltale");
 
@@ -31,8 +34,9 @@ class Teller {
 
   /// Says what has changed with the outputs, and shows a supervisor that we are alive.
   void tend();
-  /// Waits, however long, until all that was told is written. False if a signal came first.
-  bool settle();
+  /// Waits until all that was told is written, and returns whether it is. It waits within reason,
+  /// or for as long as `persists` says so and no signal has come.
+  bool settle(const std::function<bool()>& persists = [] { return false; });
   /// Waits for the server within reason, and returns how the uplink then stands.
   fleet::Uplink::Status empty_spool();
   /// Waits for the outputs and the server within reason. Returns whether nothing was lost.
@@ -46,7 +50,6 @@ class Teller {
 
   void pass_on(const std::vector<Outputs::News>& news, const std::string& trouble);
   void count(const Notice& notice);
-  void drain_outputs();
   void tell_of_spool();
 
   Role role_;
@@ -55,9 +58,10 @@ class Teller {
   Outputs outputs_;
   std::optional<Membership> membership_;
   std::string host_;
-  bool is_configured_ = false;
+  bool outlives_readers_ = false;
   bool has_lost_ = false;
   bool is_server_awaited_ = true;
+  bool are_faults_awaited_ = true;  ///< Of the outputs.
   std::map<std::string, Clock::time_point> complained_;
   Clock::time_point tended_;
 };

@@ -87,6 +87,24 @@ TEST_F(Faults, AStalledReaderHoldsUpNothingAndLosesNothing) {
   EXPECT_EQ(outcome.out, "exit 1\n") << outcome.err;
 }
 
+TEST_F(Faults, AQueueOverflowsAndASignalEndsTheWatchWhileBothStreamsAreStalled) {
+  const Outcome outcome = watch(R"sh(
+    mkfifo pipe; exec 8<>pipe
+    telltale watch $(yes -- --output=ocsf | head -2500) --output line:out \
+      -- sh -c '. ./orders > /dev/null' > pipe 2>&1 & watcher=$!
+    flush; await 'grep -q stalled out'; flush; await 'grep -q "its queue is full" out'
+    flush; await '[ $(lines out cache-timing) = 3 ]'
+    kill $watcher; wait $watcher; echo "exit $?")sh");
+  EXPECT_EQ(outcome.out, "exit 2\n") << outcome.err;
+}
+
+TEST_F(Faults, AClosedStandardOutputIsAnErrorAndSpoilsNoFile) {
+  const Outcome outcome = run("telltale watch --json --record r -- flush-reload-asm-O2 0.6 >&-");
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("standard output: cannot write"));
+  EXPECT_THAT(read("r"), ::testing::Not(HasSubstr("verdict")));
+}
+
 TEST_F(Faults, AFullDiskIsToldAndOutlasted) {
   const Outcome outcome = watch(R"sh(
     mkdir disk; mount -t tmpfs -o size=256k none disk || exit 77
@@ -96,7 +114,7 @@ TEST_F(Faults, AFullDiskIsToldAndOutlasted) {
     cat /dev/zero > disk/filler
     for n in 2 3 4 5; do flush; await "[ \$(lines out cache-timing) = $n ]"; done
     await 'grep -q "disk/out: cannot write: No space left on device" out'
-    await 'grep -q "cannot keep recordings: No space" out && grep -q "goes on unrecorded" out'
+    await 'grep -q "cannot keep recordings: .*No space" out && grep -q "goes on unrecorded" out'
     rm disk/filler; await '[ $(lines disk/out cache-timing) = 5 ]'
     stop; cp disk/out copy; telltale scan disk/all > /dev/null; echo "the part $?")sh");
   if (outcome.code == 77) GTEST_SKIP() << "no right to mount a small disk";
@@ -111,6 +129,38 @@ TEST_F(Faults, ALogIsFollowedThroughRotationAndAReaderThatLeavesEndsTheWatch) {
     flush; await '[ $(lines out) = 1 ]'; stop
     telltale watch --json -- sh -c 'while :; do flush-reload-asm-O2 0.4; done' | head -1 | wc -l)sh");
   EXPECT_EQ(outcome.out, "exit 1\n1\n") << outcome.err;
+}
+
+TEST_F(Served, APipeInThePlaceOfAModelOrASecretHoldsUpNothing) {
+  write_recording("r", {{.channel = "", .seconds = 200, .samples = 4000}});
+  write_model("m", "first");
+  const Outcome outcome = run(R"sh(
+    echo "model = 'm'" > c; telltale watch -c c --replay r --speed 1 2> err &
+    await 'grep -q replaying err'; mkfifo pipe; ln -f pipe m.new; mv m.new m
+    await 'grep -q "refused the new model.*/m: it is not a regular file" err'
+    printf "[fleet]\nservers = '127.0.0.1:$port'\ntoken_file = 'pipe'" | put c
+    await 'grep -q "refused the new settings.*/pipe: it is not a regular file" err')sh");
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
+}
+
+TEST_F(Served, FindingsThatAReloadAbandonsAreALoss) {
+  write_recording("r", {{}, {.channel = "", .seconds = 200, .samples = 4000}});
+  const Outcome outcome = run(R"sh(
+    echo "output.to = '/dev/full'" > c; telltale watch -c c --replay r --speed 1 2> err &
+    await 'grep -q "No space" err'; echo "output.to = 'out'" | put c
+    await 'grep -q "1 finding could not be written" out'; kill $!; wait $!)sh");
+  EXPECT_EQ(outcome.code, 2) << outcome.err;
+}
+
+TEST_F(Served, AMonitorFromTheSettingsEndsWithItsReader) {
+  const Outcome outcome = run("model=" + source_path("tests/data/format-3-monitor.model").string() +
+                              R"sh(
+    telltale simulate -o sim --programs savat --runs 1 --tests 2 --cores 1 --sample-rate 150k >&2
+    echo "model = '$model'" > c
+    while cat sim/test/0002.sigmf-data; do :; done |
+      telltale watch -c c --json --format cs16 --sample-rate 150k - | head -1)sh");
+  ASSERT_EQ(outcome.code, 0) << outcome.err;
+  EXPECT_EQ(outcome.json()["model"], "18435ff1");
 }
 
 TEST_F(Served, AnOutputThatNeverWorksEndsInAnError) {

@@ -3,6 +3,7 @@
 #include "fleet/link.h"
 #include "fleet/spool.h"
 #include "service/served.h"
+#include "service/server/assessment.h"
 
 namespace telltale::testing {
 namespace {
@@ -73,6 +74,32 @@ TEST_F(Fleet, ASpoolOutlivesItsAgentAndItsServer) {
   EXPECT_EQ(outcome.code, 0);
 }
 
+TEST_F(Fleet, ACollectorKeepsWhatItIsWritingAndAfterAKillRepeatsNothing) {
+  write_recording("r", {{}, {}, {}});
+  const Outcome outcome = with_server(R"sh(
+    serve; telltale watch --replay r $at --json > told
+    telltale collect $at --name full --drain > /dev/full; echo "full $?"
+    mkfifo unread; telltale collect $at --output jsonl:out --output jsonl:unread & first=$!
+    await '[ $(lines out malicious) = 3 ]'
+    telltale collect $at --duration 6 | wc -l
+    crash $first; grep malicious out | head -c -9 | put out
+    telltale collect $at --drain --output jsonl:out
+    sed 3d out | cmp - told)sh");
+  EXPECT_EQ(outcome.out, "full 2\n0\n") << outcome.err;
+  EXPECT_EQ(outcome.code, 0);
+}
+
+TEST_F(Fleet, AServerWithoutJetStreamIsNamedAndASilentOneIsLeft) {
+  const Outcome outcome = with_server(R"sh(
+    serve --js=false; telltale collect $at --drain 2>&1 | grep -c 'FINDINGS: .\|with JetStream'
+    crash $server; serve; echo 1 > small; mkfifo large
+    timeout 70 telltale send $at small large & sender=$!
+    await '[ -d store/jetstream/*/streams/TELLTALE_RECORDINGS ]'; kill -STOP $server
+    head -c 1000000 /dev/urandom > large; wait $sender; echo "exit $?")sh");
+  EXPECT_THAT(outcome.out, ::testing::MatchesRegex("2\nsent [01] messages?\nexit 2\n"))
+      << outcome.err;
+}
+
 TEST_F(Fleet, AgentsTakeALargeModelRememberItAndRefuseOneThatCannotWatch) {
   write_model("large", "deployed", 3'000'000);
   write_recording("r", std::vector<Actor>(300, {.seconds = 0.3}));
@@ -80,7 +107,7 @@ TEST_F(Fleet, AgentsTakeALargeModelRememberItAndRefuseOneThatCannotWatch) {
   const Outcome outcome =
       with_server("whole=" + source_path("tests/data/format-1-linear.model").string() + R"sh(
     serve
-    telltale watch --replay r --speed 1 $at --json > out 2> err &
+    telltale watch --replay r --speed 1 $at --json --metrics $port2 > out 2> err &
     telltale watch --replay r --speed 1 $at --group others --json > others 2> others.err &
     await 'grep -q cache-timing out'
     telltale deploy $at large > /dev/null; await 'grep -q deployed out'
@@ -88,12 +115,14 @@ TEST_F(Fleet, AgentsTakeALargeModelRememberItAndRefuseOneThatCannotWatch) {
     telltale deploy $at $whole > /dev/null; await 'grep -q "refused the fleet.s model" out'
     n=$(lines out deployed); await '[ $(lines out deployed) -gt $n ]'
     echo "others $(lines others deployed)"
-    telltale deploy $at large > /dev/null; telltale send one $at --host device > /dev/null
+    health() { metric 'healthy{part="settings"}'; }
+    echo "healthy $(health)"; telltale deploy $at large > /dev/null; await '[ $(health) = 1 ]'
+    telltale send one $at --host device > /dev/null
     telltale work $at --drain | grep -c deployed
     crash $server
     telltale watch --replay r --speed 1 $at --json > again 2> /dev/null &
     await 'grep -q malicious again'; lines again cache-timing)sh");
-  EXPECT_EQ(outcome.out, "cut 2\nothers 0\n1\n0\n") << outcome.err;
+  EXPECT_EQ(outcome.out, "cut 2\nothers 0\nhealthy 0\n1\n0\n") << outcome.err;
 }
 
 TEST_F(Fleet, WorkersScoreAnyFormatAsScanDoesAndOpenNoFileForADevice) {
@@ -167,6 +196,35 @@ END
       << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr("Authorization Violation"));
   EXPECT_THAT(outcome.err, Not(HasSubstr("s3cret")));
+}
+
+TEST_F(Served, AWorkerBoundsWhatItUnpacksAndWhatItTells) {
+  ASSERT_EQ(run(R"sh(
+    seq 1 300000 > noise; (cat noise; yes 1 | head -c 64M) | gzip -1 > huge
+    (echo unheard,of; yes 5,7 | head -10003) > rows)sh")
+                .code,
+            0);
+  const telltale::Setup setup{.model = model_at(source_path("tests/data/format-1-trees.model"))};
+  const auto findings_in = [&](const std::string& name) {
+    return assess({.parcel = {.name = name, .body = read(name)}}, "device", setup).findings;
+  };
+  EXPECT_EQ(findings_in("huge").at(0)["reason"], "huge: it unpacks to over 64 MiB");
+  const std::vector<Notice> findings = findings_in("rows");
+  EXPECT_EQ(findings.size(), 10'001U);
+  EXPECT_EQ(findings.back()["reason"], "left out 3 findings");
+}
+
+TEST(ReceivedFindings, MayNotBeSoWideThatReadingThemTakesMinutes) {
+  const auto with = [](const char* open, const char* part, size_t parts, const char* close) {
+    std::string text = std::string(R"({"id":"a","verdict":"malicious","where":)") + open;
+    for (size_t i = 0; i < parts; ++i)
+      text += (i > 0 ? "," : "") + fmt::format(fmt::runtime(part), i);
+    return Notice::parse(text + close + "}");
+  };
+  EXPECT_EQ(with("[", R"({{"pid":{}}})", kMostPlacesSent, "]").places().size(), kMostPlacesSent);
+  EXPECT_THROW(with("[", "{{}}", 300'000, "]"), Error);
+  EXPECT_THROW(with("[", "{}", 100'000, "]"), Error);
+  EXPECT_THROW(with("{", R"("{}":{{}})", 1000, "}"), Error);
 }
 
 TEST(Spools, AreBoundedKeepTheirOrderAndTellOfDamage) {

@@ -28,6 +28,8 @@ TEST_F(Operation, ARealPrometheusScrapesTheMetrics) {
     grep -c "^ *[0-9]*: 0100007F:$(printf %04X $port2) 00000000:0000 0A" /proc/net/tcp)sh");
   EXPECT_EQ(outcome.out, "1\n") << outcome.err;
   EXPECT_EQ(outcome.err.find("telltale_"), std::string::npos) << outcome.err;
+  EXPECT_THAT(read("metrics"), HasSubstr("telltale_findings_total{severity=\"medium\"} 0"));
+  EXPECT_THAT(read("metrics"), HasSubstr("findings_total{activity=\"hashing\"} 0"));
   EXPECT_THAT(read("metrics"), Not(HasSubstr("loop\"")));  // No process is named.
 }
 
@@ -101,6 +103,21 @@ TEST_F(Operation, ATerminalShowsProcessesAndScoresAndIsGivenBack) {
       ContainsRegex(R"(101 +[0-9]+% +[01]\... +malicious +bad\\x1b\[2Jname +cache-timing)"));
   EXPECT_THAT(read("after"), HasSubstr("ended\n1\n2\n"));
   EXPECT_THAT(read("after"), Not(HasSubstr("SCORE")));
+}
+
+TEST_F(Operation, ASuspendedWatcherGivesTheTerminalBackAndTakesItAgain) {
+  write_recording("r", {{.seconds = 100, .samples = 40'000}});
+  const Outcome outcome = run(R"sh(
+    export TERM=xterm; t() { tmux -S socket "$@"; }
+    t new-session -d -x 100 -y 30 'HISTFILE= bash --norc'; trap 't kill-server' EXIT
+    shows() { await "t capture-pane -p | grep -q '$1'"; }
+    t send-keys 'telltale watch --replay r --speed 1' Enter
+    for round in 1 2; do
+      shows SCORE; t send-keys C-z; shows Stopped; t send-keys 'seq 101 140' Enter; shows '^140'
+      t capture-pane -p | grep -o 'SCORE\|^115'; t send-keys fg Enter
+    done)sh");
+  EXPECT_EQ(outcome.out, "115\n115\n") << outcome.err;
+  EXPECT_EQ(outcome.code, 0);
 }
 
 TEST(Outlets, AreBoundedAndKeepRoomForWhatIsUrgent) {

@@ -38,6 +38,11 @@ TEST(SettingsFile, NamesTheLineAndTheCause) {
            {"[[exception]]\ncgroup = 'a'\nexpiry = 2027-01-02", "c.toml:3: unknown key 'expiry'"},
            {"[metrics]\nlisten = '1,2'", "c.toml:2: listen: "},
            {"[fleet]\ngroup = 'a.>'", "c.toml:2: group: 'a.>' cannot name a group"},
+           {"[fleet]\nkey = 'k'", "c.toml:1: there is a key, but no certificate"},
+           {"[fleet]\npassword_file = 'p'", "c.toml:1: there is a password_file, but no user"},
+           {"[fleet]\nservers = 'nats://:4222'", "c.toml:2: servers: a server's URL has no host"},
+           {"[fleet]\nservers = 'nats://me:secret'", "servers: a server's URL does not end in a"},
+           {"[fleet]\nservers = ['tls://me:a/b@[::1]', '[::1]:1', 'nats://hub:1/']", "accepted"},
            {"host = 'a'\nHost = 'b'", "it is given twice"},
            {"a = " + std::string(100'000, '['), "c.toml:1: "},
            {"a" + std::string(100'000, '.'), "c.toml:1: the line has over 1000 dots"}}) {

@@ -5,13 +5,17 @@
 #include "cli/service/serving.h"
 #include "cli/session.h"
 #include "fleet/names.h"
+#include "models/model_file.h"
 #include "report/monitor/findings.h"
 #include "watch/origin.h"
+#include "watch/stopper.h"
 
 namespace telltale {
 namespace {
 
 int follow_in(Service& service, const Monitor& monitor, MonitoredRun run) {
+  const std::string& path = service.settings().model;
+  const std::string checksum = is_monitor_file(path) ? stated_checksum(model_bytes(path)) : "";
   bool simulated = false;
   if (run.open) {
     run.open = [&, open = run.open] {
@@ -30,8 +34,8 @@ int follow_in(Service& service, const Monitor& monitor, MonitoredRun run) {
     // A signal has no calendar of its own.
     const int64_t unix_ns = unix_now_ns();
     const std::string host = host_name(service.settings());
-    notice.stamp(
-        {fleet::id_of(fmt::format("{} {} {}", host, unix_ns, notice.text)), unix_ns, host});
+    notice.stamp({fleet::id_of(fmt::format("{} {} {}", host, unix_ns, notice.text)), unix_ns, host,
+                  checksum});
     service.teller().tell(notice);
   };
   const auto tell_blind = [&](double since_s) {
@@ -41,7 +45,10 @@ int follow_in(Service& service, const Monitor& monitor, MonitoredRun run) {
                           since_s)));
   };
   service.ready("following " + run.name);
-  const auto tend = [&](const SignalFrame&, const StateScores&) { service.teller().tend(); };
+  const auto tend = [&](const SignalFrame&, const StateScores&) {
+    service.teller().tend();
+    if (stop_requested()) throw Error("no output has a reader left");
+  };
   const Followed followed =
       follow(monitor, run, {.on_frame = tend, .on_alert = tell, .on_blind = tell_blind});
   return end_watch(service, followed.verdict, followed.blindness);

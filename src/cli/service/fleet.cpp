@@ -91,7 +91,7 @@ int run_work(const Arguments& arguments) {
 int run_collect(const Arguments& arguments) {
   fleet::check_token(arguments.service.name, "collector");
   return serve(
-      arguments, {.is_agent = false, .is_live = false},
+      arguments, {.is_agent = false, .is_live = false, .resumes = true},
       [&] { return fleet_settings_of(arguments, "line"); },
       [&](Service& service) {
         collect(service, server_job(arguments), arguments.service.name);

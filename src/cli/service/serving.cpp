@@ -44,8 +44,7 @@ void choose_outputs(const Arguments& arguments, const char* usual_format,
 
 int check_only(const Arguments& arguments, const Role& role, Setup setup) {
   const Settings& settings = setup.settings;
-  if (role.models != Role::Models::kNone)
-    setup.model = named_model(model_bytes(settings.model), settings.model);
+  if (role.models != Role::Models::kNone) setup.model = model_at(settings.model);
   check_setup(setup, role);
   for (const ExceptionRule& exception : settings.exceptions) {
     if (exception.has_expired(unix_now_ns()))

@@ -2,9 +2,11 @@
 
 #include <fmt/chrono.h>
 
+#include <array>
 #include <chrono>
 #include <cstdlib>
 #include <ctime>
+#include <functional>
 
 #include "base/error.h"
 #include "report/finding.h"
@@ -14,7 +16,31 @@ namespace telltale {
 namespace {
 
 constexpr int64_t kNsInSecond = 1'000'000'000;
-constexpr int kDeepestFinding = 16;
+
+/// Refuses what no finding is like. The parser's time grows with the square of either count.
+class FindingLimits {
+ public:
+  bool operator()(int depth, Json::parse_event_t event, Json& /*parsed*/) {
+    if (depth >= kDeepest) throw Error("it is nested too deeply for a finding");
+    if (event == Json::parse_event_t::object_start) keys_[depth + 1] = 0;
+    objects_ += event == Json::parse_event_t::object_start;
+    keys_[depth] += event == Json::parse_event_t::key;
+    others_ += event == Json::parse_event_t::value || event == Json::parse_event_t::array_start;
+    if (objects_ > kMostObjects || keys_[depth] > kMostKeys || others_ > kMostOthers)
+      throw Error("it has too many parts for a finding");
+    return true;
+  }
+
+ private:
+  static constexpr int kDeepest = 16;
+  static constexpr size_t kMostKeys = 256;
+  static constexpr size_t kMostObjects = 4 * kMostPlacesSent;
+  static constexpr size_t kMostOthers = 50 * kMostPlacesSent;
+
+  std::array<size_t, kDeepest + 1> keys_{};  ///< Of the object that is open at each depth.
+  size_t objects_ = 0;
+  size_t others_ = 0;
+};
 
 std::string process_in(const Json& place) {
   std::string text = text_at(place, "program");
@@ -44,11 +70,8 @@ Notice Notice::of(const Finding& finding) {
 }
 
 Notice Notice::parse(std::string_view json) {
-  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
-    if (depth > kDeepestFinding) throw Error("it is nested too deeply for a finding");
-    return true;
-  };
-  Notice notice{Json::parse(json, limit_depth, false)};
+  FindingLimits limits;
+  Notice notice{Json::parse(json, std::ref(limits), false)};
   if (notice["id"].empty() || notice["verdict"].empty())
     throw Error("it is not a JSON object with an id and a verdict");
   return notice;
@@ -110,7 +133,9 @@ std::string Notice::title() const {
 std::string Notice::summary() const {
   const std::string process = process_in(place());
   const std::string reason = (*this)["reason"];
-  return printable(fmt::format("{} in {}{}{}", title(), process.empty() ? (*this)["run"] : process,
+  const std::string subject = process.empty() ? (*this)["run"] : process;
+  const bool is_own = subject == kOwnRun && !(*this)["trouble"].empty();
+  return printable(fmt::format("{}{}{}{}", title(), is_own ? "" : " in " + subject,
                                reason.empty() ? "" : ": ", reason));
 }
 

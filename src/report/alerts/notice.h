@@ -11,6 +11,19 @@ namespace telltale {
 
 enum class Severity : uint8_t { kLow, kMedium, kHigh };
 
+struct SeverityName {
+  const char* name;
+  Severity severity;
+};
+/// By `Severity`.
+inline constexpr SeverityName kSeverityNames[] = {
+    {"low", Severity::kLow}, {"medium", Severity::kMedium}, {"high", Severity::kHigh}};
+
+/// The `run` of a service's findings about itself.
+inline constexpr const char* kOwnRun = "telltale";
+/// `Notice::parse` takes a finding with so many places.
+inline constexpr size_t kMostPlacesSent = 1000;
+
 /// What makes a finding one event among those of many hosts.
 struct Stamp {
   std::string id;

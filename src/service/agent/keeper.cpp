@@ -89,11 +89,9 @@ void Keeper::end(const Clip& clip, int64_t now_ns) {
 }
 
 void Keeper::fail(const Error& error) {
-  // Without the file's name, so that it is not said anew for each finding.
-  const std::string_view what = error.what();
-  service_.teller().complain("recording", Error(fmt::format("{}: cannot keep recordings{}",
-                                                            service_.settings().keep.folder,
-                                                            what.substr(what.rfind(": ")))));
+  // Each failure names another file, so its words would never be a repeat.
+  if (Teller& teller = service_.teller(); teller.is_due("keeping"))
+    teller.complain("recording", Error(fmt::format("cannot keep recordings: {}", error.what())));
   service_.meters().set(Meter::kHealthy, "recordings", 0);
 }
 

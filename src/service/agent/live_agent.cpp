@@ -73,7 +73,8 @@ class LiveAgent {
     if (!job_.record.empty() || (target == target_ && target.follows_tasks())) {
       throw Error(fmt::format("it measures other things, which cannot change {}",
                               job_.record.empty() ? "for running processes" : "within a recording"),
-                  "restart instead");
+                  next.model->is_from_fleet ? "restart with a copy of the model, and -m"
+                                            : "restart instead");
     }
     std::unique_ptr<Session> session = open(next);
     require_sight(next.model->model, session->header());

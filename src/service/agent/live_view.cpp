@@ -5,7 +5,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
 #include <cstdlib>
+#include <optional>
 
 #include "report/text_table.h"
 
@@ -15,10 +19,28 @@ namespace {
 constexpr size_t kLeastRows = 12;
 constexpr std::string_view kSaveCursor = "\0337";
 constexpr std::string_view kRestoreCursor = "\0338";
-constexpr std::string_view kScrollAll = "\033[r";
-constexpr std::string_view kEraseBelow = "\033[J";
+/// Lets all lines scroll, which moves the cursor, and erases those below it.
+constexpr std::string_view kGiveBackLines = "\0337\033[r\0338\033[J";
 /// By `Standing::State`: plain, yellow and red.
 constexpr const char* kStateColours[] = {"", "\033[33m", "\033[1;31m"};
+
+struct TerminalSize {
+  uint16_t rows = 0;  ///< 0 if it has no room for the table.
+  uint16_t columns = 0;
+
+  bool operator==(const TerminalSize&) const = default;
+};
+
+/// The size for which the lines were taken. A signal handler uses it.
+std::atomic<TerminalSize> taken_size;
+
+/// None while the terminal is another job's.
+std::optional<TerminalSize> terminal_size() {
+  winsize size{};
+  if (::tcgetpgrp(STDOUT_FILENO) != ::getpgrp() || ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0)
+    return std::nullopt;
+  return size.ws_row < kLeastRows ? TerminalSize() : TerminalSize{size.ws_row, size.ws_col};
+}
 
 size_t height_within(size_t rows) { return std::min<size_t>(12, rows / 3); }
 
@@ -29,8 +51,24 @@ std::string take_lines(size_t rows) {
                      rows - height, kRestoreCursor);
 }
 
-std::string give_back_lines() {
-  return fmt::format("{}{}{}{}", kSaveCursor, kScrollAll, kRestoreCursor, kEraseBelow);
+/// What to write so as to hold no lines.
+std::string_view give_back_lines() {
+  return taken_size.exchange({}).rows > 0 ? kGiveBackLines : "";
+}
+
+/// On Ctrl-Z, the shell gets the whole terminal.
+void give_back_when_suspended() {
+  struct sigaction action {};
+  action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND | SA_NODEFER);
+  action.sa_handler = [](int signal) {
+    const int cause = errno;
+    const std::string_view text = give_back_lines();
+    [[maybe_unused]] const ssize_t written = ::write(STDOUT_FILENO, text.data(), text.size());
+    ::raise(signal);
+    give_back_when_suspended();
+    errno = cause;
+  };
+  ::sigaction(SIGTSTP, &action, nullptr);
 }
 
 }  // namespace
@@ -41,10 +79,19 @@ bool LiveView::is_possible() {
          std::string_view(terminal) != "dumb";
 }
 
-LiveView::LiveView() : terminal_("the terminal", descriptor_sink(STDOUT_FILENO, "the terminal")) {}
+bool LiveView::is_displaced() {
+  const std::optional<TerminalSize> size = terminal_size();
+  return size && *size != taken_size.load();
+}
+
+LiveView::LiveView() : terminal_("the terminal", descriptor_sink(STDOUT_FILENO, "the terminal")) {
+  struct sigaction before {};
+  ::sigaction(SIGTSTP, nullptr, &before);
+  if (before.sa_handler == SIG_DFL) give_back_when_suspended();
+}
 
 LiveView::~LiveView() {
-  if (rows_ > 0) terminal_.put({give_back_lines()});
+  terminal_.put({std::string(give_back_lines())});
   terminal_.wait_until_empty(std::chrono::seconds(1));
 }
 
@@ -86,16 +133,14 @@ std::vector<std::string> LiveView::lines_of(Scene scene, size_t count) {
 }
 
 void LiveView::show(Scene scene) {
-  winsize size{};
-  const bool is_in_front = ::tcgetpgrp(STDOUT_FILENO) == ::getpgrp();
-  if (!is_in_front || terminal_.status().queued > 0 ||
-      ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0)
-    return;
+  const std::optional<TerminalSize> size = terminal_size();
+  if (!size || terminal_.status().queued > 0) return;
   std::string frame;
-  const size_t rows = size.ws_row < kLeastRows ? 0 : size.ws_row;
-  if (rows != rows_)
-    frame = (rows_ > 0 ? give_back_lines() : "") + (rows > 0 ? take_lines(rows) : "");
-  rows_ = rows;
+  const size_t rows = size->rows;
+  if (*size != taken_size.load()) {
+    frame = std::string(give_back_lines()) + (rows > 0 ? take_lines(rows) : "");
+    taken_size = *size;
+  }
   if (rows > 0) {
     // Without wrapping, a long line is cut at the edge, whatever the width of its characters.
     frame += fmt::format("{}\033[?7l", kSaveCursor);

@@ -24,7 +24,10 @@ class LiveView {
 
   /// Whether standard output is a terminal that can show it.
   static bool is_possible();
+  /// Whether the terminal was resized, or the process suspended, since the last `show`.
+  static bool is_displaced();
 
+  /// There can be one at a time.
   LiveView();
   /// Gives the lines back.
   ~LiveView();
@@ -35,7 +38,6 @@ class LiveView {
   std::vector<std::string> lines_of(Scene scene, size_t count);
 
   Outlet terminal_;
-  size_t rows_ = 0;  ///< Of the terminal, when the lines were taken; 0 before.
   std::map<int32_t, int64_t> busy_ns_;
   int64_t time_ns_ = 0;
 };

@@ -112,7 +112,8 @@ void Lookout::release_the_excepted() {
 
 void Lookout::tend(int64_t now_ns) {
   const auto now = std::chrono::steady_clock::now();
-  if (now - tended_ < kSurveyEvery) return;
+  if (now - tended_ < kSurveyEvery && !(options_.view != nullptr && LiveView::is_displaced()))
+    return;
   tended_ = now;
   keeper_.tend(now_ns);
   release_the_excepted();

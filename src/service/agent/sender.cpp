@@ -13,8 +13,6 @@
 namespace telltale {
 namespace {
 
-/// No server takes more than 64 MiB, and text shrinks by less than this.
-constexpr size_t kMostSentBytes = size_t{256} << 20;
 /// So many always fit in a server's usual megabyte.
 constexpr size_t kMostEventsInPiece = 10'000;
 
@@ -101,8 +99,11 @@ void send_file(Service& service, const std::string& path) {
   formats::Input input = formats::open_input(path);
   std::string bytes;
   for (std::string_view chunk; !(chunk = input.peek()).empty(); input.skip(chunk.size())) {
-    if (bytes.append(chunk).size() > kMostSentBytes)
-      throw Error(path + ": a file to send may take at most 256 MiB", "send it in pieces");
+    if (bytes.append(chunk).size() > fleet::kLargestRecording) {
+      throw Error(fmt::format("{}: a file to send may take at most {} MiB", path,
+                              fleet::kLargestRecording >> 20),
+                  "send it in pieces");
+    }
   }
   if (bytes.empty()) throw Error(path + ": the file is empty");
   post_recording(service, std::filesystem::path(path).filename(), bytes);

@@ -2,7 +2,13 @@
 #include <poll.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <sstream>
+#include <unordered_set>
 
 #include "base/descriptor.h"
 #include "service/outputs/sink.h"
@@ -37,6 +43,18 @@ int write_line(int descriptor, std::string_view text, size_t& done) {
   return 0;
 }
 
+/// Empty unless it is a regular file that can be read.
+std::string last_bytes_of(const std::string& path, uintmax_t most) {
+  std::error_code irregular;
+  const uintmax_t size = std::filesystem::file_size(path, irregular);
+  if (irregular) return "";
+  std::string bytes(std::min(size, most), '\0');
+  std::ifstream file(path, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(size - bytes.size()));
+  bytes.resize(file.read(bytes.data(), std::ssize(bytes)).gcount());
+  return bytes;
+}
+
 class DescriptorSink final : public Sink {
  public:
   DescriptorSink(int descriptor, std::string name)
@@ -64,7 +82,7 @@ class FileSink final : public Sink {
       throw system_failure(path_, "cannot write");
     }
     size_t done = 0;
-    const int cause = write_line(file_.get(), message.text, done);
+    const int cause = write_line(file_.get(), std::exchange(line_end_, "") + message.text, done);
     if (cause == 0) return;
     file_ = Descriptor();
     errno = cause;
@@ -81,8 +99,11 @@ class FileSink final : public Sink {
     file_ = Descriptor();
     const int opened = ::open(
         path_.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0640);
-    if (opened >= 0) file_ = Descriptor(opened);
-    return opened >= 0;
+    if (opened < 0) return false;
+    file_ = Descriptor(opened);
+    const std::string last = last_bytes_of(path_, 1);
+    line_end_ = last.empty() || last == "\n" ? "" : "\n";
+    return true;
   }
 
   bool is_open_by_name() const {
@@ -94,6 +115,31 @@ class FileSink final : public Sink {
 
   std::string path_;
   Descriptor file_;
+  std::string line_end_;  ///< For a line that a crash cut, so that it does not spoil the next.
+};
+
+class ResumedSink final : public Sink {
+ public:
+  ResumedSink(std::string path, std::unique_ptr<Sink> sink)
+      : path_(std::move(path)), sink_(std::move(sink)) {}
+
+  void write(const Message& message) override {
+    if (!lines_) {
+      lines_.emplace();
+      std::istringstream tail(last_bytes_of(path_, kMostQueuedBytes));
+      for (std::string line; std::getline(tail, line);) lines_->insert(line + '\n');
+    }
+    // Without their ids, two findings can read the same.
+    const bool is_unique = message.text.find(message.id) != std::string::npos;
+    if (!is_unique || !lines_->contains(message.text)) sink_->write(message);
+  }
+
+  void rest() override { sink_->rest(); }
+
+ private:
+  std::string path_;
+  std::unique_ptr<Sink> sink_;
+  std::optional<std::unordered_set<std::string>> lines_;
 };
 
 }  // namespace
@@ -104,6 +150,10 @@ std::unique_ptr<Sink> descriptor_sink(int descriptor, std::string name) {
 
 std::unique_ptr<Sink> file_sink(std::string path) {
   return std::make_unique<FileSink>(std::move(path));
+}
+
+std::unique_ptr<Sink> resumed_sink(std::string path, std::unique_ptr<Sink> sink) {
+  return std::make_unique<ResumedSink>(std::move(path), std::move(sink));
 }
 
 }  // namespace telltale

@@ -12,7 +12,6 @@
 namespace telltale {
 namespace {
 
-constexpr size_t kMostQueuedBytes = size_t{8} << 20;
 constexpr std::chrono::seconds kStalledAfter(2);
 constexpr std::chrono::milliseconds kRetryAfter(500);
 

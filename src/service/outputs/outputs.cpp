@@ -27,8 +27,8 @@ Outputs::Sinks Outputs::prepare(std::span<const OutputSettings> outputs) const {
   Sinks sinks;
   for (const OutputSettings& output : outputs) {
     if (places_.contains(output.place) || output.place == kFleetPlace) continue;
-    check_place(output.place);
-    sinks[output.place] = sink_at(output.place);
+    std::unique_ptr<Sink>& sink = sinks[output.place] = sink_at(output.place);
+    if (resumes_ && is_file(output.place)) sink = resumed_sink(output.place, std::move(sink));
   }
   return sinks;
 }
@@ -39,8 +39,12 @@ std::vector<Outputs::News> Outputs::replace(std::vector<OutputSettings> outputs,
   std::erase_if(places_, [&](const auto& entry) {
     if (std::ranges::count(outputs_, entry.first, &OutputSettings::place) > 0) return false;
     const Outlet& outlet = *entry.second.outlet;
-    if (const Outlet::Status status = outlet.status(); !status.fault.empty() && status.queued > 0)
-      news.push_back({loss_text(outlet, status.queued)});
+    const Outlet::Status status = outlet.status();
+    const uint64_t abandoned = status.fault.empty() ? 0 : status.queued;
+    meters_.add(Meter::kDropped, entry.first,
+                abandoned + status.dropped - entry.second.seen.dropped);
+    if (abandoned + status.dropped > 0)
+      news.push_back({loss_text(outlet, abandoned + status.dropped)});
     return true;
   });
   for (auto& [place, sink] : sinks) {

@@ -25,11 +25,12 @@ class Outputs {
 
   using Sinks = std::map<std::string, std::unique_ptr<Sink>>;
 
-  explicit Outputs(Meters& meters) : meters_(meters) {}
+  /// With `resumes`, a file does not get the findings that it ends with already.
+  Outputs(Meters& meters, bool resumes) : meters_(meters), resumes_(resumes) {}
 
-  /// The sinks of the places that are not yet in use. Throws if one could never work.
+  /// The sinks of the places that are not yet in use.
   Sinks prepare(std::span<const OutputSettings> outputs) const;
-  /// A place that stays keeps what is waiting for it. Returns news of those that go.
+  /// A place that stays keeps what is waiting for it. Returns what is lost with those that go.
   std::vector<News> replace(std::vector<OutputSettings> outputs, Sinks sinks);
 
   /// `waits` is asked while a queue is full, and says whether to go on waiting for room.
@@ -54,6 +55,7 @@ class Outputs {
   };
 
   Meters& meters_;
+  bool resumes_;
   std::vector<OutputSettings> outputs_;
   std::map<std::string, Place> places_;
 };

@@ -55,21 +55,25 @@ std::string resolved_place(std::string_view place, const std::string& base) {
 }
 
 void check_place(const std::string& place) {
-  if (!place.starts_with('/')) return;
+  if (!is_file(place)) return;
   std::error_code absent;
   if (std::filesystem::is_directory(place, absent)) throw Error(place + ": it is a folder");
   const std::filesystem::path path(place);
   const std::string needed = std::filesystem::exists(path, absent) ? path : path.parent_path();
-  if (::faccessat(AT_FDCWD, needed.c_str(), W_OK, AT_EACCESS) != 0)
-    throw system_failure(place, "cannot write");
+  if (::faccessat(AT_FDCWD, needed.c_str(), W_OK, AT_EACCESS) == 0) return;
+  if (errno == ENOENT)
+    throw Error(place + ": there is no such folder", "make " + needed + " first");
+  throw system_failure(place, "cannot write");
 }
+
+bool is_file(const std::string& place) { return place.starts_with('/'); }
 
 bool is_local_socket(const std::string& place) { return place.starts_with(kUnixScheme); }
 
 std::unique_ptr<Sink> sink_at(const std::string& place) {
   if (place == kStandardOutput) return descriptor_sink(STDOUT_FILENO, "standard output");
   if (is_local_socket(place)) return local_socket_sink(place.substr(kUnixScheme.size()));
-  if (place.starts_with('/')) return file_sink(place);
+  if (is_file(place)) return file_sink(place);
   const auto [host, port] = host_and_port(std::string_view(place).substr(kUdpScheme.size()));
   return network_sink(place, host, port, place.starts_with(kUdpScheme) ? SOCK_DGRAM : SOCK_STREAM);
 }

@@ -25,6 +25,7 @@ std::string resolved_place(std::string_view place, const std::string& base);
 /// Throws if the place is a file that could never be written. It creates nothing.
 void check_place(const std::string& place);
 
+bool is_file(const std::string& place);
 /// Whether it is the socket of a daemon on this host.
 bool is_local_socket(const std::string& place);
 

@@ -22,11 +22,11 @@ class Attendance {
   bool goes_on();
   /// The queue gave nothing.
   void note_idle(fleet::Queue& queue) { is_done_ = job_.drains && queue.is_done(); }
+  void give_up() { is_done_ = true; }
+  bool has_ended() const;
 
  private:
   using Clock = std::chrono::steady_clock;
-
-  bool has_ended() const;
 
   Service& service_;
   ServerJob job_;

@@ -57,19 +57,29 @@ Notice notice_in(const fleet::Delivery& delivery) {
 void collect(Service& service, const ServerJob& job, const std::string& name) {
   Attendance attendance(service, job, "collecting findings");
   RecentIds seen;
+  const auto write = [&](std::span<const fleet::Delivery> deliveries) {
+    const fleet::Claim claim(deliveries);
+    for (const fleet::Delivery& delivery : deliveries) {
+      const Notice notice = notice_in(delivery);
+      const bool is_new = seen.add(notice["host"] + ' ' + notice["id"]);
+      service.meters().add(Meter::kFleetMessages, is_new ? "received" : "repeated");
+      if (is_new && !service.excepts(notice)) service.teller().tell(notice);
+    }
+    return service.teller().settle([&] { return !job.drains && !attendance.has_ended(); });
+  };
   attendance.run([&](fleet::Link& link) {
     fleet::Queue queue(link, name, fleet::kFindings);
     while (attendance.goes_on()) {
       const std::vector<fleet::Delivery> deliveries = queue.fetch(kFindingsAtOnce);
-      if (deliveries.empty()) attendance.note_idle(queue);
-      for (const fleet::Delivery& delivery : deliveries) {
-        const Notice notice = notice_in(delivery);
-        const bool is_new = seen.add(notice["host"] + ' ' + notice["id"]);
-        service.meters().add(Meter::kFleetMessages, is_new ? "received" : "repeated");
-        if (is_new && !service.excepts(notice)) service.teller().tell(notice);
+      if (deliveries.empty()) {
+        attendance.note_idle(queue);
+      } else if (write(deliveries)) {
+        for (const fleet::Delivery& delivery : deliveries) delivery.acknowledge();
+      } else {
+        service.teller().note("the server keeps what was not written, for the next start");
+        service.teller().note_loss();
+        attendance.give_up();
       }
-      if (!service.teller().settle()) continue;
-      for (const fleet::Delivery& delivery : deliveries) delivery.acknowledge();
     }
     link.flush();
   });

@@ -36,15 +36,15 @@ class Worker {
       if (const auto bytes = feed ? feed->next(model_id_) : std::nullopt) service_.offer(*bytes);
       if (deliveries.empty()) attendance_.note_idle(queue);
       for (const fleet::Delivery& delivery : deliveries) {
-        score(delivery, delivery.parcel.subject.substr(prefix.size()));
-        publish(link);
+        score(link, delivery, delivery.parcel.subject.substr(prefix.size()));
         delivery.acknowledge();
       }
     }
     link.flush();
   }
 
-  void score(const fleet::Delivery& delivery, const std::string& host) {
+  void score(fleet::Link& link, const fleet::Delivery& delivery, const std::string& host) {
+    const fleet::Claim claim({&delivery, 1});
     Assessment assessment = assess(delivery, host, service_.setup());
     service_.meters().add(Meter::kScored, std::string(verdict_name(assessment.verdict)));
     for (Notice& notice : assessment.findings) {
@@ -53,6 +53,7 @@ class Worker {
       if (notice.severity() >= service_.settings().fleet.least)
         unsent_.push_back(std::move(notice));
     }
+    publish(link);
   }
 
   void publish(fleet::Link& link) {
@@ -60,8 +61,9 @@ class Worker {
       Notice& notice = unsent_.front();
       // A long run can have more places than a message holds. The strongest come first.
       std::string body;
-      while ((body = json_line(notice.finding)).size() > link.largest_body() &&
-             notice.places().size() > 1) {
+      while (notice.places().size() > kMostPlacesSent ||
+             ((body = json_line(notice.finding)).size() > link.largest_body() &&
+              notice.places().size() > 1)) {
         Json& places = notice.finding["where"];
         places.erase(places.begin() + std::ssize(places) / 2, places.end());
       }

@@ -16,6 +16,8 @@ constexpr size_t kHeadroomBytes = 8192;
 constexpr int64_t kReplyMs = 5000;
 /// A large message gets time for a link as slow as this.
 constexpr int64_t kLeastBytesPerMs = 10;
+// NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the library uses 0, unnamed.
+constexpr jsErrCode kNoErrorCode{};
 
 struct Stream {
   const char* name;
@@ -98,7 +100,7 @@ const char* Link::ensure_stream(std::string_view subject) {
   config.Duplicates = stream.ids_remembered_ns;
   config.MaxMsgsPerSubject = stream.most_on_a_subject;
   config.Replicas = replicas_;
-  jsErrCode code{};
+  jsErrCode code = kNoErrorCode;
   const natsStatus status = js_AddStream(nullptr, jetstream(), &config, nullptr, &code);
   // An operator may have made it with other limits, which then stand.
   if (code != JSStreamNameExistErr) check(status, fmt::format("create {}", stream.name));
@@ -123,7 +125,7 @@ void Link::publish(const Parcel& parcel) {
   jsPubOptions_Init(&options);
   options.MsgId = parcel.id.empty() ? nullptr : parcel.id.c_str();
   options.MaxWait = kReplyMs + std::ssize(parcel.body) / kLeastBytesPerMs;
-  jsErrCode code{};
+  jsErrCode code = kNoErrorCode;
   const auto send = [&] { return js_PublishMsg(nullptr, jetstream(), made, &options, &code); };
   natsStatus status = send();
   if (status == NATS_NO_RESPONDERS) {
@@ -137,7 +139,7 @@ void Link::publish(const Parcel& parcel) {
 
 std::optional<std::string> Link::last_on(const std::string& subject) {
   natsMsg* found = nullptr;
-  jsErrCode code{};
+  jsErrCode code = kNoErrorCode;
   const natsStatus status =
       js_GetLastMsg(&found, jetstream(), stream_of(subject).name, subject.c_str(), nullptr, &code);
   const NatsMessage message(found);

@@ -73,12 +73,13 @@ class Section {
   template <typename Number, typename Destination>
   void number(const char* key, Destination& to, Number least, Number most) {
     with(key, [&](const toml::node& value) {
-      const std::optional<Number> given = value.is_number() ? value.value<Number>() : std::nullopt;
-      if (!given || !(*given >= least && *given <= most)) {
+      const std::optional<Number> read = value.is_number() ? value.value<Number>() : std::nullopt;
+      const Number given = read.value_or(least);
+      if (!read || !(given >= least && given <= most)) {
         throw Error(fmt::format("expected a {}number from {} to {}, without quotes",
                                 std::is_integral_v<Number> ? "whole " : "", least, most));
       }
-      to = *given;
+      to = given;
     });
   }
 

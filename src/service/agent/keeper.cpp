@@ -45,7 +45,7 @@ std::string Keeper::keep(const std::string& id, int32_t pid, const History& hist
     end(clips_.front(), now_ns);
     clips_.pop_front();
   }
-  const std::string path = fmt::format("{}/finding-{}.tt", settings.folder, id);
+  std::string path = fmt::format("{}/finding-{}.tt", settings.folder, id);
   std::error_code absent;
   const bool existed = std::filesystem::exists(path, absent);
   try {

@@ -32,7 +32,7 @@ HostAndPort host_and_port(std::string_view text) {
 }
 
 std::string resolved_place(std::string_view place, const std::string& base) {
-  const std::string lower = lower_case(place);
+  std::string lower = lower_case(place);
   if (lower == kStandardOutput || lower == "stdout") return std::string(kStandardOutput);
   if (lower.starts_with(kUdpScheme) || lower.starts_with(kTcpScheme)) {
     host_and_port(place.substr(kUdpScheme.size()));

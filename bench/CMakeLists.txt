@@ -7,6 +7,7 @@ endfunction()
 
 telltale_bench(read_bench telltale_formats)
 telltale_bench(stream_bench telltale::telltale fmt::fmt)
+telltale_bench(calls_bench telltale_explain telltale_formats nlohmann_json::nlohmann_json)
 telltale_bench(learner_bench telltale_formats telltale_learn)
 telltale_bench(train_bench telltale_learn nlohmann_json::nlohmann_json)
 

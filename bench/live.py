@@ -188,65 +188,19 @@ def peak_mb(status: str) -> float:
     return int(peak[1]) / 1024
 
 
-def own_cost(tool: list[str], command: list[str], seconds: float) -> tuple[float, float]:
-    """The tool's own share of a core and its peak MB, while the command still runs."""
-    with subprocess.Popen([*tool, "--", *command], stdout=subprocess.DEVNULL,
-                          stderr=subprocess.DEVNULL) as process:
-        def cpu_s() -> float:
-            tasks = Path(f"/proc/{process.pid}/task").iterdir()
-            return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
-
-        time.sleep(1)
-        before = cpu_s()
-        time.sleep(seconds)
-        share = (cpu_s() - before) / seconds
-        return share, peak_mb(Path(f"/proc/{process.pid}/status").read_text())
-
-
-def cost(scratch: Path) -> None:
-    watch = [TELLTALE, "watch"]
-    perf_stat = ["perf", "stat", "-I", "10", "-o", "/dev/null"]
-    print("| Watching | Telltale | `perf stat -I 10` | Ratio | Peak memory |")
-    print("|---|---|---|---|---|")
-    for workload in held_out("package"):
-        if workload.name in ("bzip2", "sqlite3", "clang", "java"):
-            command, = workload.commands(scratch, 7).values()
-            (ours, peak), (theirs, _) = (own_cost(tool, command, 5) for tool in (watch, perf_stat))
-            print(f"| {workload.name} | {ours:.2%} | {theirs:.2%} | {ours / theirs:.2f} "
-                  f"| {peak:.0f} MB |")
-
+def memory(scratch: Path) -> None:
     for count in (10_000, 100_000):
         script = f"i=0; while [ $((i += 1)) -le {count} ]; do /bin/true; done; " \
                  "grep VmHWM /proc/$PPID/status"
-        report = subprocess.run([*watch, "--", "sh", "-c", script], capture_output=True, text=True)
-        print(f"\nAfter {count} short processes: {peak_mb(report.stderr):.1f} MB")
-
-
-def slowdown(scratch: Path) -> None:
-    """Pairs of runs of a fixed job that times itself, so that Telltale's start is not counted."""
-    job = ["/usr/bin/python3", "-c",
-           "import bz2, sys, time; data = open(sys.executable, 'rb').read()[:3_000_000];"
-           "start = time.perf_counter(); bz2.compress(data);"
-           "print(time.perf_counter() - start, file=sys.stderr)"]
-
-    def seconds(prefix: list[str]) -> float:
-        result = subprocess.run([*prefix, *job], capture_output=True, text=True)
-        return float(result.stderr.splitlines()[0])
-
-    # The cost goes with the number of samples, so ten times the rate shows it above the noise.
-    for title, flags, pairs in (("", "", 400), (", at ten times the rate", "-F 1070", 60)):
-        ratios = [seconds([TELLTALE, "watch", *flags.split(), "--"]) / seconds([]) - 1
-                  for _ in range(pairs)]
-        low, median, high = statistics.quantiles(ratios)
-        doubt = 1.57 * (high - low) / pairs ** 0.5
-        print(f"Slowdown of bzip2 compression{title}: {median:.2%} +- {doubt:.2%} "
-              f"(median of {pairs} pairs, 95% interval)")
+        report = subprocess.run([TELLTALE, "watch", "--", "sh", "-c", script],
+                                capture_output=True, text=True)
+        print(f"After {count} short processes: {peak_mb(report.stderr):.1f} MB")
 
 
 def main() -> None:
     parts: dict[str, Callable[[Path], None]] = {
         part.__name__: part
-        for part in (detection, starved, dilution, latency, cost, slowdown, quiet)}
+        for part in (detection, starved, dilution, latency, memory, quiet)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=parts)
     chosen = parser.parse_args().parts

@@ -21,11 +21,14 @@ import perceptron
 import recordings
 import signal_speed
 import trees
+import watching
 import weka
 
 # How many times faster than the fastest peer each row of score_bench should be, in its order.
 SCORING_GOALS = [8, 3, 6, 2, 5, 10, 20, 2]
 SCAN_GOAL_S = 0.02
+# Its JRip takes over nine minutes.
+WEKA_PATIENCE_S = 30
 
 
 def duration(seconds: float) -> str:
@@ -137,15 +140,25 @@ class Bench:
         for kind in ("j48", "part", "jrip"):
             ours = min((json.loads(self.run("bench/learner_bench", kind, train, test))
                         for _ in range(3)), key=itemgetter("seconds"))
-            peer = weka.run(weka.CLASSES[kind], train, test)
-            fitting_s = min(peer.build_s, peer.cpu_s - overhead_s)
-            self.race(f"Train `{kind}`, 100k rows (accuracy {sum(ours['right']) / tested:.3f}, "
-                      f"the peer's {sum(peer.right) / tested:.3f})",
-                      ours["seconds"], {"Weka": fitting_s}, 10)
+            peer = weka.run(weka.CLASSES[kind], train, test, WEKA_PATIENCE_S)
+            fitting = {"Weka" if sum(peer.right) else "Weka, stopped unfinished at":
+                       min(peer.build_s, peer.cpu_s - overhead_s)}
+            theirs = f", the peer's {sum(peer.right) / tested:.3f}" if sum(peer.right) else ""
+            self.race(f"Train `{kind}`, 100k rows (accuracy {sum(ours['right']) / tested:.3f}"
+                      f"{theirs})", ours["seconds"], fitting, 10)
             whole_s = self.cpu_seconds("telltale", "train", train, "--kind", kind,
                                        "-o", self.folder / "model")
             self.race("The whole `telltale train`, against the peer's fitting alone",
-                      whole_s, {"Weka": fitting_s}, 10)
+                      whole_s, fitting, 10)
+
+    def watching(self) -> None:
+        telltale = str(self.build / "telltale")
+        for name, ours, theirs in watching.shares_of_a_core(telltale, self.folder):
+            self.race(f"The watcher's own CPU in a second of {name}", ours,
+                      {"`perf stat -I 10`": theirs}, 2)
+        median, doubt = watching.slowdown(telltale)
+        self.row("Slowdown of bzip2 compression", f"{median:.2%} ± {doubt:.2%}",
+                 "its paper's figure, 1%", "", "0.5%", met=median <= 0.005)
 
     def read(self, path: Path) -> dict[str, float]:
         figures: dict[str, float] = json.loads(self.run("bench/read_bench", path))
@@ -215,8 +228,8 @@ def main() -> int:
         bench.heading("Work", "Telltale", "Peers", "Ratio", "Goal")
         parts: dict[str, Callable[[], None]] = {
             "scoring": bench.scoring, "training": lambda: bench.training(training),
-            "lstm": bench.recurrent, "weka": bench.against_weka, "reading": bench.reading,
-            "scanning": bench.scanning, "signals": bench.signals}
+            "lstm": bench.recurrent, "signals": bench.signals, "weka": bench.against_weka,
+            "watching": bench.watching, "reading": bench.reading, "scanning": bench.scanning}
         for name in chosen or parts:
             parts[name]()
     return 0 if bench.all_met else 1

@@ -1,5 +1,6 @@
 """Runs the classifiers of Debian's Weka, with their defaults, on ARFF files."""
 
+import math
 import os
 import re
 import resource
@@ -49,11 +50,15 @@ def children_cpu_s() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def run(classifier: str, train: Path, test: Path) -> Result:
+def run(classifier: str, train: Path, test: Path, most_s: float | None = None) -> Result:
+    """If it is stopped at `most_s`, nothing is right, and only its CPU time so far is known."""
     command = ["java", "-XX:+UseSerialGC", "-Xmx3g", "-cp", JAR, f"weka.classifiers.{classifier}",
                "-o", "-t", str(train), "-T", str(test)]
     before_s = children_cpu_s()
-    text = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    try:
+        text = subprocess.check_output(command, text=True, timeout=most_s)
+    except subprocess.TimeoutExpired:
+        return Result((0, 0), math.inf, children_cpu_s() - before_s)
     benign, malicious = re.findall(r"^ *(\d+) +(\d+) \|", text, re.MULTILINE)[-2:]
     build_s = float(re.findall(r"Time taken to build model: ([\d.]+)", text)[0])
     return Result((int(benign[0]), int(malicious[1])), build_s, children_cpu_s() - before_s)

@@ -33,6 +33,21 @@ TEST_F(Operation, ARealPrometheusScrapesTheMetrics) {
   EXPECT_THAT(read("metrics"), Not(HasSubstr("loop\"")));  // No process is named.
 }
 
+TEST_F(Operation, FollowsSettingsAsKubernetesAndEditorsReplaceThem) {
+  write_recording("r", std::vector<Actor>(600, {.seconds = 0.3}));
+  const Outcome outcome = run(R"sh(
+    for host in one two; do mkdir ..$host; echo "host = '$host'" > ..$host/c; done
+    ln -s ..one ..data; ln -s ..data/c c
+    telltale watch -c c --replay r --speed 1 --json > out 2> err &
+    seen() { await "grep -q 'host.:.$1' out"; }
+    seen one
+    ln -s ..two ..next; mv -T ..next ..data; seen two
+    mv c c~; echo "host = 'three'" > c; seen three
+    echo "host = 'four'" > c; seen four)sh");
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
+  EXPECT_THAT(read("out"), Not(HasSubstr("refused")));
+}
+
 TEST_F(Operation, TellsSystemdThatItIsReadyAndAlive) {
   const Descriptor systemd(::socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
   sockaddr_un address{.sun_family = AF_UNIX};

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(telltale VERSION 0.2.0 LANGUAGES C CXX
+project(telltale VERSION 0.3.0 LANGUAGES C CXX
         DESCRIPTION "detector of malware and side-channel attacks from processor signals")
 
 option(TELLTALE_SCORING_ONLY "Build only what scores a stored model: no readers, training or command" OFF)
@@ -13,7 +13,8 @@ option(TELLTALE_WERROR "Treat compiler warnings as errors" OFF)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# The watcher reads other users' programs, with privileges.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG -D_FORTIFY_SOURCE=2 -fstack-protector-strong")
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   if(NOT CMAKE_BUILD_TYPE)

@@ -23,8 +23,8 @@ class Server:
             self.port: int = probe.getsockname()[1]
         self.store = folder / "store"
         self.process = subprocess.Popen(
-            ["/usr/sbin/nats-server", "-a", "127.0.0.1", "-p", str(self.port), "-js", "-sd",
-             str(self.store)], stderr=subprocess.PIPE, text=True)
+            [ROOT / "build/servers/usr/sbin/nats-server", "-a", "127.0.0.1", "-p", str(self.port),
+             "-js", "-sd", self.store], stderr=subprocess.PIPE, text=True)
         assert self.process.stderr is not None
         next(line for line in self.process.stderr if "Server is ready" in line)
         self.flags = ["--server", f"nats://127.0.0.1:{self.port}"]
@@ -127,8 +127,8 @@ def main() -> None:
     parser.add_argument("--agents", type=int, default=200)
     parser.add_argument("--hosts", type=int, default=10_000, help="idle connections")
     arguments = parser.parse_args()
+    subprocess.run([ROOT / "scripts/unpack-servers"], check=True)
     if "TELLTALE" not in os.environ:
-        subprocess.run([ROOT / "scripts/install-packages", "nats-server"], check=True)
         for target in ("telltale", FLUSHER):
             subprocess.run([ROOT / "scripts/build", target], check=True)
     with tempfile.TemporaryDirectory() as name:

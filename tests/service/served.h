@@ -42,7 +42,8 @@ class Served : public Shell {
     const std::string ports = fmt::format("port={} port2={}\n", LoopbackSocket(SOCK_STREAM).port,
                                           LoopbackSocket(SOCK_STREAM).port);
     scratch.write("script", ports + R"sh(
-      export XDG_STATE_HOME=$PWD/state PATH=$PATH:/usr/sbin
+      servers=$(dirname "$(which telltale)")/servers/usr
+      export XDG_STATE_HOME=$PWD/state PATH=$servers/bin:$servers/sbin:$PATH:/usr/sbin
       trap 'kill -9 $(jobs -p) 2>/dev/null' EXIT
       await() {
         for _ in $(seq 1200); do eval "$1" 2>/dev/null && return; sleep 0.05; done

@@ -16,6 +16,7 @@ std::string zipped(std::string_view files) {
   archive_write_set_bytes_per_block(writer, 0);
   archive_write_open_memory(writer, bytes.data(), bytes.size(), &used);
   for (const auto& [name, content] : files_in(files)) {
+    if (name[0] == '\0') continue;  // The writer would give up.
     archive_entry* entry = archive_entry_new();
     archive_entry_set_pathname(entry, name.c_str());
     archive_entry_set_filetype(entry, AE_IFREG);
@@ -23,6 +24,7 @@ std::string zipped(std::string_view files) {
     archive_write_data(writer, content.data(), content.size());
     archive_entry_free(entry);
   }
+  archive_write_close(writer);
   archive_write_free(writer);
   return bytes.substr(0, used);
 }

@@ -93,6 +93,10 @@ TEST_F(Limits, DeclaredSizesAreNotBelieved) {
                       "between 1 and 65536", "a.sigmf-meta");
   sh("head -1 " + stored + "format-1.tt >f");
   expect_file_refused(read("f") + R"(["process",0,1e30,"a","",""])" + "\n", "out of range");
+  expect_file_refused(R"({"telltale-recording":1,"sample_hz":1,"sees_kernel":true,"events":[],)"
+                      R"("sample_events":[],"code_channels":[)" +
+                          times(4000, R"("",)") + "\"\"]}\n",
+                      "256 code channels");
 }
 
 TEST_F(Limits, AGraphsWrongValueIsNamed) {

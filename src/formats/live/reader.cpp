@@ -20,6 +20,8 @@ namespace {
 using Json = CheckedJson;
 
 constexpr size_t kMaxChannels = 4096;
+/// Of code channels, and of registers. Every row takes memory for each, though no line lists them.
+constexpr size_t kMaxUnlistedChannels = 256;
 constexpr int64_t kMaxTimeNs = int64_t{1} << 60;
 constexpr int64_t kMaxClockNs = INT64_MAX - 2 * kMaxTimeNs;
 
@@ -52,6 +54,10 @@ live::Header header_of(const Json& object) {
           header.registers.size() >
       kMaxChannels) {
     throw Error(fmt::format("more than the limit of {} channels", kMaxChannels));
+  }
+  if (std::max(header.code_channels.size(), header.registers.size()) > kMaxUnlistedChannels) {
+    throw Error(
+        fmt::format("more than the limit of {} code channels or registers", kMaxUnlistedChannels));
   }
   return header;
 }

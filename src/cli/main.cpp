@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -13,6 +14,10 @@ uint64_t TimerResolution() { return 1; }
 }  // namespace hwy::platform
 
 int main(int argc, char** argv) {
+  // Fresh pages are half of a short run's time. These limits, which malloc would reach by itself in
+  // the end, let it reuse large blocks from the start.
+  ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 64 << 20);
   // A write beyond `ulimit -f` then fails as on a full disk. Unlike SIG_IGN, a handler does not
   // pass to the commands that Telltale runs.
   std::signal(SIGXFSZ, [](int) {});

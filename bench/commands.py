@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -162,7 +163,9 @@ def main() -> None:
             folders = [Path(name, str(scale)) for scale in SCALES]
             for folder, scale in zip(folders, SCALES):
                 folder.mkdir()
-                make(folder, scale)
+                # Elsewhere, since a child's peak memory starts at that of its parent.
+                with ProcessPoolExecutor(1) as pool:
+                    pool.submit(make, folder, scale).result()
             for words in chosen:
                 if words == "calls":
                     time_calls(usual, folders)

@@ -88,7 +88,11 @@ Validation validate(const Kind& kind, double setting, const FeaturePlan& plan,
     result.fitness = fitness_of(outcomes, result.calibration);
   }
   if (whole_run) {
-    if (!options.benign_only) result.calibration = with_fewest_errors(result.calibration, outcomes);
+    // Near chance, the count of errors is flat, and its lowest point is the accident of one
+    // program.
+    constexpr double kWellSeparated = 0.75;
+    if (!options.benign_only && result.fitness.accuracy >= kWellSeparated)
+      result.calibration = with_fewest_errors(result.calibration, outcomes);
     result.calibration = with_recall(result.calibration, outcomes, options.least_recall);
     return result;
   }

@@ -133,7 +133,7 @@ TEST(Onnx, RefusesTraces) {
 }
 
 TEST(Onnx, TestsAModelOfWholeRunsOnEveryRunThatHasRoom) {
-  const Dataset dataset = training_runs();
+  const Dataset& dataset = training_runs();
   const Model model = train(dataset, {.kind = "lstm", .window_steps = 0}).model;
   ASSERT_NE(model.plan.grid.kind, Grid::Kind::kWhole);
   std::vector<Recording> runs;

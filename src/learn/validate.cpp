@@ -90,8 +90,9 @@ Validation validate(const Kind& kind, double setting, const FeaturePlan& plan,
   if (whole_run) {
     // Near chance, the count of errors is flat, and its lowest point is the accident of one
     // program.
+    // Nor does that point hold for the model that hardening goes on to make.
     constexpr double kWellSeparated = 0.75;
-    if (!options.benign_only && result.fitness.accuracy >= kWellSeparated)
+    if (!options.benign_only && !options.harden && result.fitness.accuracy >= kWellSeparated)
       result.calibration = with_fewest_errors(result.calibration, outcomes);
     result.calibration = with_recall(result.calibration, outcomes, options.least_recall);
     return result;

@@ -45,8 +45,7 @@ void Lookout::begin_watching() {
 
 void Lookout::add(const live::Event& event) {
   now_ns_ = live::time_of(event);
-  if (const auto* clock = std::get_if<live::Clock>(&event))
-    header_.unix_start_ns = clock->unix_start_ns;
+  follow_calendar(event, header_);
   count(event);
   const KeepSettings& keep = service_.settings().keep;
   const double span_s = keep.folder.empty() ? kHandoverS : keep.before_s;

@@ -9,6 +9,7 @@
 #include "formats/input/input.h"
 #include "report/text_table.h"
 #include "service/agent/history.h"
+#include "service/agent/stamps.h"
 
 namespace telltale {
 namespace {
@@ -51,8 +52,7 @@ class Pieces {
 
   void add(const live::Event& event) {
     const int64_t time_ns = live::time_of(event);
-    if (const auto* clock = std::get_if<live::Clock>(&event))
-      header_.unix_start_ns = clock->unix_start_ns;
+    follow_calendar(event, header_);
     history_.add(event);
     if (std::holds_alternative<live::End>(event)) return cut(time_ns);
     // Counts are cut only between intervals.

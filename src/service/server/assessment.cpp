@@ -86,8 +86,7 @@ class Assessor {
     Watcher watcher(named_.model, header, options);
     for (const live::Event& event : log.events) {
       now_ns = live::time_of(event);
-      if (const auto* clock = std::get_if<live::Clock>(&event))
-        header.unix_start_ns = clock->unix_start_ns;
+      follow_calendar(event, header);
       watcher.add(event);
     }
     const Finding verdict = watcher.finish(log.cut_short);

@@ -15,13 +15,11 @@ lstm::Weights checked_weights(const Standardiser& standard, size_t hidden,
                               std::span<const float> parameters) {
   // Far above any trained weight, and far below one whose sums could overflow.
   constexpr float kMaxWeight = 1e6;
-  const auto finite = [](float value) { return std::isfinite(value); };
   const auto modest = [](float value) { return std::abs(value) <= kMaxWeight; };
   if (hidden > 0 && hidden <= Lstm::kMaxHidden && hidden % lstm::kLanes == 0 &&
-      standard.centers.size() == standard.scales.size() &&
+      standard.fits(standard.centers.size()) &&
       standard.centers.size() * hidden < parameters.size() &&
-      std::ranges::all_of(standard.centers, finite) &&
-      std::ranges::all_of(standard.scales, finite) && std::ranges::all_of(parameters, modest)) {
+      std::ranges::all_of(parameters, modest)) {
     lstm::Weights weights(standard.centers.size(), hidden);
     if (weights.count() == parameters.size()) {
       std::ranges::copy(parameters, weights.values.begin());
@@ -61,9 +59,7 @@ float Lstm::margin(const Sequence& sequence) const {
   return static_cast<float>(weights_.bias() + whole.value());
 }
 
-void Lstm::margins(const Matrix& rows, std::span<float> out) const {
-  for (size_t row = 0; row < rows.rows(); ++row) out[row] = margin(rows.row(row));
-}
+void Lstm::margins(const Matrix& rows, std::span<float> out) const { score_each(*this, rows, out); }
 
 std::vector<float> Lstm::evidence(const Sequence& sequence) const {
   std::vector<float> result;
@@ -84,16 +80,12 @@ void Lstm::mark_used(std::vector<bool>& used) const {
 }
 
 Lstm Lstm::keep(std::span<const uint32_t> features) const {
-  Standardiser standard;
   std::vector<float> kept;
-  for (const uint32_t feature : features) {
-    standard.centers.push_back(standard_.centers[feature]);
-    standard.scales.push_back(standard_.scales[feature]);
+  for (const uint32_t feature : features)
     std::ranges::copy(weights_.input(feature), std::back_inserter(kept));
-  }
   std::ranges::copy(parameters().subspan(feature_count() * weights_.width()),
                     std::back_inserter(kept));
-  return {std::move(standard), hidden(), kept};
+  return {standard_.keep(features), hidden(), kept};
 }
 
 }  // namespace telltale

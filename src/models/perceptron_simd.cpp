@@ -6,6 +6,7 @@
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 
 #include "models/perceptron-inl.h"
+#include "models/standardiser-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace telltale::HWY_NAMESPACE {
@@ -13,28 +14,6 @@ namespace {
 
 /// Rows go through each stage together, so that no stage waits for the one before it.
 constexpr size_t kRowsInStage = 16;
-
-HWY_INLINE void standardise(const Standardiser& standard, const float* rows, size_t count,
-                            float* points) {
-  const Floats tag;
-  const size_t features = standard.scales.size();
-  const Vector clip = hn::Set(tag, Standardiser::kClip);
-  size_t i = 0;
-  for (; i + hn::Lanes(tag) <= features; i += hn::Lanes(tag)) {
-    const Vector centers = hn::LoadU(tag, &standard.centers[i]);
-    const Vector scales = hn::LoadU(tag, &standard.scales[i]);
-    for (size_t at = i; at < count * features; at += features) {
-      const Vector x = hn::Mul(hn::Sub(hn::LoadU(tag, rows + at), centers), scales);
-      const Vector clipped = hn::Min(hn::Max(x, hn::Neg(clip)), clip);
-      hn::StoreU(hn::IfThenZeroElse(hn::IsNaN(x), clipped), tag, points + at);
-    }
-  }
-  for (; i < features; ++i) {
-    for (size_t at = 0; at < count * features; at += features) {
-      points[at + i] = standard.clipped({rows + at, features}, i);
-    }
-  }
-}
 
 /// Adds what one block of units gives each of `count` points, a multiple of `kRows`, to `out`.
 template <size_t kRows>
@@ -73,7 +52,7 @@ void perceptron_margins(const Perceptron& form, std::span<const Stripe> stripes,
   float* points = scratch.data();
   for (size_t first = 0; first < out.size();) {
     const size_t count = out.size() - first >= kRowsInStage ? kRowsInStage : 1;
-    standardise(form.standard(), rows + first * features, count, points);
+    clip_rows(form.standard(), rows + first * features, count, points);
     std::fill_n(&out[first], count, form.bias());
     for (size_t start = 0; start < stripes.size(); start += features + 2) {
       const auto block = stripes.subspan(start, features + 2);

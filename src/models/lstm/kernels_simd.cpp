@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "models/lstm/kernels_simd.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 
-#include <hwy/highway.h>
+#include "models/standardiser-inl.h"
 
 // A tile stays in registers only if the loops over it are unrolled.
 #define TELLTALE_UNROLL _Pragma("GCC unroll 4")
@@ -60,24 +60,7 @@ HWY_INLINE float dot(const float* left, const float* right, size_t count) {
 }
 
 void standardise_rows(const Standardiser& standard, const float* rows, size_t count, float* out) {
-  const Floats tag;
-  const size_t features = standard.scales.size();
-  const float* centers = standard.centers.data();
-  const float* scales = standard.scales.data();
-  for (size_t row = 0; row < count; ++row, rows += features, out += features) {
-    if (features < kStep) {
-      for (size_t i = 0; i < features; ++i) out[i] = standard.clipped({rows, features}, i);
-      continue;
-    }
-    for (size_t next = 0; next < features; next += kStep) {
-      const size_t i = std::min(next, features - kStep);  // The last vector may overlap.
-      const Vector x = hn::Mul(hn::Sub(hn::LoadU(tag, rows + i), hn::LoadU(tag, centers + i)),
-                               hn::LoadU(tag, scales + i));
-      const Vector known = hn::IfThenZeroElse(hn::IsNaN(x), x);
-      hn::StoreU(hn::Min(hn::Max(known, all(-Standardiser::kClip)), all(Standardiser::kClip)), tag,
-                 out + i);
-    }
-  }
+  telltale::HWY_NAMESPACE::clip_rows(standard, rows, count, out);
 }
 
 template <size_t kRows, size_t kVectors>

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "export/bundle.h"
 #include "integer/builder.h"
 #include "models/model.h"
 
@@ -37,18 +38,5 @@ class Job {
 /// Throws unless the name is an identifier. Of the runs it takes the first, as many as the vectors
 /// need.
 Job make_job(const Model& model, Options options, const std::vector<Recording>& runs);
-
-struct File {
-  std::string name;
-  std::string bytes;
-};
-
-/// What an export writes.
-struct Bundle {
-  std::vector<File> files;
-  size_t vectors = 0;
-  size_t real_vectors = 0;
-  double work = 0;  ///< Of running all the vectors, in terms of the integer program.
-};
 
 }  // namespace telltale::exporting

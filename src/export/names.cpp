@@ -1,6 +1,6 @@
 #include "export/names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -14,6 +14,17 @@ constexpr size_t kLongestName = 64;
 
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 bool is_word_character(char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '_'; }
+
+/// Safe within a comment of C or Verilog: no character is left that could end one, continue a line
+/// or start a directive.
+std::string comment_text(std::string_view text) {
+  std::string safe(text.substr(0, 2 * kLongestName));
+  const auto is_unsafe = [](char c) {
+    return !is_word_character(c) && std::string_view(" -.,:=+").find(c) == std::string_view::npos;
+  };
+  std::ranges::replace_if(safe, is_unsafe, '_');
+  return safe;
+}
 
 std::string sample_text(const FeaturePlan& plan) {
   switch (plan.grid.kind) {
@@ -35,15 +46,6 @@ bool is_identifier(std::string_view name) {
          std::ranges::all_of(name, is_word_character);
 }
 
-std::string comment_text(std::string_view text) {
-  std::string safe(text.substr(0, 2 * kLongestName));
-  const auto is_unsafe = [](char c) {
-    return !is_word_character(c) && std::string_view(" -.,:=+").find(c) == std::string_view::npos;
-  };
-  std::ranges::replace_if(safe, is_unsafe, '_');
-  return safe;
-}
-
 std::vector<std::string> input_identifiers(const Model& model) {
   std::vector<std::string> names;
   std::set<std::string> taken;
@@ -61,11 +63,13 @@ std::string input_text(const Model& model, size_t input) {
   const Input& which = model.plan.graph.inputs()[input];
   const int bits = model.words.inputs[input].fraction_bits;
   return fmt::format("'{}'{}{}", comment_text(which.channel),
-                     which.view == View::kUserCount ? " in user mode" : "",
+                     which.view == View::kUserCount     ? " in user mode"
+                     : which.view == View::kSampleCount ? " as a number of samples"
+                                                        : "",
                      bits == 0 ? "" : fmt::format(", times 2^{}", bits));
 }
 
-std::vector<std::string> heading(const Model& model) {
+std::string heading(const Model& model, std::string_view between_lines) {
   std::vector<std::string> lines{
       fmt::format("Written by Telltale from a model of the kind '{}'. Do not edit.",
                   comment_text(model.provenance.kind)),
@@ -74,7 +78,7 @@ std::vector<std::string> heading(const Model& model) {
     lines.push_back(fmt::format("Every {} samples, and at the last, it judges the latest {}.",
                                 windowing.hop, windowing.steps));
   }
-  return lines;
+  return fmt::format("{}", fmt::join(lines, between_lines));
 }
 
 }  // namespace telltale::exporting

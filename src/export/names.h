@@ -11,17 +11,13 @@ namespace telltale::exporting {
 
 bool is_identifier(std::string_view name);
 
-/// Safe within a comment of C or Verilog: no character is left that could end one, continue a line
-/// or start a directive.
-std::string comment_text(std::string_view text);
-
 /// For each input, a name of its own in lower-case letters, digits and underscores.
 std::vector<std::string> input_identifiers(const Model& model);
 
 /// "cache-misses", or "current_ma, times 2^14": what to put into an input.
 std::string input_text(const Model& model, size_t input);
 
-/// What the detector is and what a sample is, as lines for the top of a file.
-std::vector<std::string> heading(const Model& model);
+/// What the detector is and what a sample is, for the top of a file.
+std::string heading(const Model& model, std::string_view between_lines);
 
 }  // namespace telltale::exporting

@@ -11,7 +11,6 @@
 #include <fstream>
 #include <sstream>
 
-#include "base/error.h"
 #include "base/output_file.h"
 #include "base/text.h"
 
@@ -19,7 +18,6 @@ namespace telltale::exporting {
 namespace {
 
 constexpr const char* kLog = ".log";
-constexpr size_t kMostQuoted = 600;
 
 }  // namespace
 
@@ -89,9 +87,23 @@ std::string Workshop::run(const Tool& tool, std::vector<std::string> arguments) 
 
   std::string printed = read(kLog);
   if (status == 0) return printed;
-  const std::string_view end = trim(printed);
-  throw Error(fmt::format("{} failed: {}", tool.program,
-                          end.substr(end.size() - std::min(end.size(), kMostQuoted))));
+  throw Error(fmt::format("{} failed: {}", tool.program, end_of_output(printed)));
+}
+
+std::string_view end_of_output(std::string_view printed) {
+  constexpr size_t kMostQuoted = 600;
+  const std::string_view text = trim(printed);
+  return text.substr(text.size() - std::min(text.size(), kMostQuoted));
+}
+
+Error difference_from_reference(std::string_view how) {
+  return Error(fmt::format("the export differs from the reference: {}", how),
+               "please report this as a fault");
+}
+
+void require_pass(std::string_view printed, size_t vectors) {
+  if (printed.find(fmt::format("PASS {} ", vectors)) == std::string_view::npos)
+    throw difference_from_reference(end_of_output(printed));
 }
 
 }  // namespace telltale::exporting

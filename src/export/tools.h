@@ -3,9 +3,11 @@
 #include <filesystem>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "export/job.h"
+#include "base/error.h"
+#include "export/bundle.h"
 
 // The outside programs that compile, simulate and synthesize an export.
 namespace telltale::exporting {
@@ -37,5 +39,14 @@ class Workshop {
  private:
   std::filesystem::path folder_;
 };
+
+/// As much of the end of a tool's output as a message can hold.
+std::string_view end_of_output(std::string_view printed);
+
+/// What `--verify` throws.
+Error difference_from_reference(std::string_view how);
+
+/// Throws unless an export's test printed "PASS" and that number of vectors.
+void require_pass(std::string_view printed, size_t vectors);
 
 }  // namespace telltale::exporting

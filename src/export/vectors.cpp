@@ -6,9 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/error.h"
 #include "base/random.h"
-#include "base/text.h"
 #include "integer/samples.h"
 
 namespace telltale::exporting {
@@ -81,11 +79,6 @@ class Maker {
     }
   }
 
-  double work() const {
-    return program_.work() *
-           static_cast<double>(std::ranges::count_if(vectors, &Vector::ends_window));
-  }
-
   void add(Sample sample, bool is_last) {
     const integer::Result expected = machine_.step(sample, is_last);
     vectors.push_back({std::move(sample), is_last, expected});
@@ -128,7 +121,7 @@ class Maker {
 
 }  // namespace
 
-std::vector<Vector> make_vectors(const Job& job, Bundle& bundle) {
+void add_vectors(const Job& job, Bundle& bundle) {
   const size_t count = job.options.vectors;
   Maker maker(job);
   maker.add_real(count * 2 / 3);
@@ -136,8 +129,8 @@ std::vector<Vector> make_vectors(const Job& job, Bundle& bundle) {
   maker.add_odd_runs(count);
   bundle.vectors = count;
   bundle.real_vectors = maker.real;
-  bundle.work = maker.work();
-  return std::move(maker.vectors);
+  bundle.played = std::move(maker.vectors);
+  bundle.files.push_back(vectors_file(job.options.name, bundle.played));
 }
 
 std::vector<Vector> usual_vectors(const Job& job, size_t count) {
@@ -160,17 +153,6 @@ File vectors_file(const std::string& unit, const std::vector<Vector>& vectors) {
                    static_cast<uint64_t>(result.log_odds), result.alarm);
   }
   return {unit + "_vectors.txt", std::move(text)};
-}
-
-size_t passed(const std::string& report, size_t vectors, const std::string& label) {
-  const size_t at = report.find(label + ' ');
-  if (report.find(fmt::format("PASS {} ", vectors)) == std::string::npos ||
-      at == std::string::npos) {
-    throw Error(
-        fmt::format("the export differs from the reference: {}", trim(report).substr(0, 300)),
-        "please report this as a fault");
-  }
-  return std::stoull(report.substr(at + label.size()));
 }
 
 }  // namespace telltale::exporting

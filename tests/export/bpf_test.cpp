@@ -97,6 +97,13 @@ TEST(BpfSource, RefusesWhatWouldHoldUpAnInterrupt) {
               ThrowsMessage<Error>(HasSubstr("too slow")));
 }
 
+TEST(BpfSource, TellsANumberOfSamplesFromACountOfEvents) {
+  Model model = wide_model(1, 1);
+  Graph& graph = model.plan.graph = Graph();
+  graph.output(graph.add(Op::kTotal, {graph.input({"cycles", View::kSampleCount})}));
+  EXPECT_THAT(bpf::source_of(model).text, HasSubstr("0: 'cycles' as a number of samples\n"));
+}
+
 TEST(BpfSource, KeepsNamesInsideItsComment) {
   Model model = wide_model(1, 1);
   Graph& graph = model.plan.graph = Graph();

@@ -60,8 +60,9 @@ TEST_P(EveryKindInIntegers, ScoresAsTheModelDoesAndAlikeInBothStyles) {
   const Program parallel = lower(model, Style::kParallel);
   Machine machine(parallel);
   exporting::Bundle bundle;
+  add_vectors(job, bundle);
   std::set<Answer> answers;
-  for (const exporting::Vector& vector : make_vectors(job, bundle)) {
+  for (const exporting::Vector& vector : bundle.played) {
     ASSERT_EQ(machine.step(vector.values, vector.is_last), *vector.expected);
     answers.insert(vector.expected->verdict);
   }

@@ -8,13 +8,12 @@
 #include <cstring>
 
 #include "base/error.h"
-#include "base/text.h"
+#include "export/tools.h"
 
 namespace telltale::exporting::bpf {
 namespace {
 
 constexpr size_t kLogBytes = 1 << 20;
-constexpr size_t kMostQuoted = 400;
 constexpr uint32_t kOnlyKey = 0;
 
 void check(int result, std::string_view action) {
@@ -78,9 +77,8 @@ void Object::load() {
                 "\"$(command -v telltale)\"; a container needs --cap-add BPF --cap-add PERFMON");
   }
   const std::string failure = system_failure(name_, "the kernel refused it").what();
-  const std::string_view log = trim(std::string_view(log_).substr(0, log_.find('\0')));
-  throw Error(failure + (log.empty() ? "" : ": ") +
-                  std::string(log.substr(log.size() - std::min(log.size(), kMostQuoted))),
+  const std::string_view log = end_of_output(log_.c_str());
+  throw Error(failure + (log.empty() ? "" : ": ") + std::string(log),
               "it takes Linux 5.12 with CONFIG_BPF_EVENTS; if that is there, train a smaller "
               "model, with fewer --counters");
 }

@@ -128,7 +128,7 @@ Source source_of(const Job& job) {
     fraction_bits.push_back(model.words.inputs[i].fraction_bits);
   }
   const std::string text =
-      fill(kSource, {{"heading", fmt::format("{}", fmt::join(heading(model), "\n   "))},
+      fill(kSource, {{"heading", heading(model, "\n   ")},
                      {"inputs", inputs},
                      {"count", std::to_string(least.size())},
                      {"ticks", std::to_string(kTicksInStep)},

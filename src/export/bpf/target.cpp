@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sstream>
 
-#include "base/error.h"
 #include "base/statistics.h"
 #include "export/bpf/object.h"
 #include "export/bpf/source.h"
@@ -13,29 +11,6 @@
 #include "export/vectors.h"
 
 namespace telltale::exporting {
-namespace {
-
-enum Part : uint8_t { kSource, kObject, kVectors };
-
-/// The reverse of `vectors_file`.
-std::vector<Vector> read_vectors(const File& file, size_t inputs) {
-  std::istringstream text(file.bytes);
-  const auto next = [&] {
-    uint64_t number = 0;
-    text >> std::hex >> number;
-    return static_cast<int64_t>(number);
-  };
-  std::vector<Vector> vectors(std::ranges::count(file.bytes, '\n'));
-  for (Vector& vector : vectors) {
-    vector.is_last = next() != 0;
-    std::generate_n(std::back_inserter(vector.values), inputs, next);
-    vector.expected = integer::Result{static_cast<integer::Answer>(next()), next(), next() != 0};
-  }
-  return vectors;
-}
-
-}  // namespace
-
 Bundle write_bpf(const Job& job) {
   Bundle bundle{{{job.file(".bpf.c"), bpf::source_of(job).text}}};
   const Workshop workshop(bundle.files);
@@ -44,26 +19,24 @@ Bundle write_bpf(const Job& job) {
                {"-target", "bpf", "-mcpu=v3", "-O2", "-g", "-ffreestanding",
                 "-fdebug-compilation-dir=.", "-c", job.file(".bpf.c"), "-o", job.file(".bpf.o")});
   bundle.files.push_back({job.file(".bpf.o"), workshop.read(job.file(".bpf.o"))});
-  bundle.files.push_back(vectors_file(job.options.name, make_vectors(job, bundle)));
+  add_vectors(job, bundle);
   return bundle;
 }
 
 std::string verify_bpf(const Job& job, const Bundle& bundle) {
-  const File& compiled = bundle.files[kObject];
+  const File& compiled = *std::ranges::find(bundle.files, job.file(".bpf.o"), &File::name);
   bpf::Object object(compiled.bytes, compiled.name);
   object.load();
 
   std::vector<double> times_ns;
   size_t number = 0;
-  for (const Vector& vector : read_vectors(bundle.files[kVectors], job.model.words.inputs.size())) {
+  for (const Vector& vector : bundle.played) {
     ++number;
     const bpf::Report report = object.test(vector.values, vector.is_last).report;
     const integer::Result found{static_cast<integer::Answer>(report.verdict), report.log_odds,
                                 report.alarm != 0};
-    if (found != vector.expected) {
-      throw Error(fmt::format("the export differs from the reference at vector {}", number),
-                  "please report this as a fault");
-    }
+    if (found != vector.expected)
+      throw difference_from_reference(fmt::format("at vector {}", number));
     if (vector.ends_window()) times_ns.push_back(static_cast<double>(report.scoring_ns));
   }
   return fmt::format(

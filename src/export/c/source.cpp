@@ -88,7 +88,7 @@ std::string upper_case(std::string text) {
 Blanks c_blanks(const Job& job) {
   return {{"name", job.options.name},
           {"NAME", upper_case(job.options.name)},
-          {"heading", fmt::format("{}", fmt::join(heading(job.model), "\n   "))},
+          {"heading", heading(job.model, "\n   ")},
           {"one", std::to_string(1 << integer::kLogOddsFractionBits)}};
 }
 

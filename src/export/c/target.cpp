@@ -50,7 +50,7 @@ int main(void) {
 Bundle write_c(const Job& job) {
   Bundle bundle{c_source(job)};
   bundle.files.push_back({job.file("_test.c"), fill(kTest, c_blanks(job))});
-  bundle.files.push_back(vectors_file(job.options.name, make_vectors(job, bundle)));
+  add_vectors(job, bundle);
   return bundle;
 }
 
@@ -58,7 +58,7 @@ std::string verify_c(const Job& job, const Bundle& bundle) {
   const Workshop workshop(bundle.files);
   workshop.run({"cc", "gcc"},
                {"-std=c99", "-O1", job.file(".c"), job.file("_test.c"), "-o", "test"});
-  passed(workshop.run({"./test"}, {}), bundle.vectors);
+  require_pass(workshop.run({"./test"}, {}), bundle.vectors);
   return "Compiled with cc, it equals the reference bit for bit";
 }
 

@@ -12,7 +12,6 @@
 #include "export/onnx/forms.h"
 #include "export/template.h"
 #include "export/tools.h"
-#include "export/vectors.h"
 
 namespace telltale::exporting {
 namespace {
@@ -108,7 +107,7 @@ std::string model_file(const Model& model) {
   const Tensor is_seen = sees(model, windows.values);
   network.output("log_odds", where(is_seen, log_odds, kMissing), {"windows"});
   network.output("score", where(is_seen, call("Sigmoid", {log_odds}), kMissing), {"windows"});
-  return network.file(fmt::format("{}", fmt::join(heading(model), " ")), metadata_of(model));
+  return network.file(heading(model, " "), metadata_of(model));
 }
 
 }  // namespace
@@ -133,7 +132,7 @@ std::string verify_onnx(const Job& job, const Bundle& bundle) {
                 "first on the PATH");
   }
   const std::string printed = workshop.run(python, {job.file("_test.py")});
-  passed(printed, bundle.vectors);
+  require_pass(printed, bundle.vectors);
   return fmt::format("In ONNX Runtime, {}",
                      trim(std::string_view(printed).substr(printed.rfind("its scores"))));
 }

@@ -195,7 +195,7 @@ std::vector<Net> value_ports(const Model& model) {
 
 Blanks verilog_blanks(const Job& job) {
   return {{"name", job.options.name},
-          {"heading", fmt::format("{}", fmt::join(heading(job.model), "\n// "))},
+          {"heading", heading(job.model, "\n// ")},
           {"inputs", std::to_string(job.model.words.inputs.size())},
           {"last_input", std::to_string(job.model.words.inputs.size() - 1)},
           {"top", std::to_string(kLogOddsRange.bits() - 1)}};

@@ -8,7 +8,7 @@
 #include "export/vectors.h"
 #include "export/verilog/core.h"
 #include "export/verilog/netlist.h"
-#include "export/verilog/target.h"
+#include "export/verilog/simulators.h"
 #include "export/verilog/testbench.h"
 #include "formats/read.h"
 #include "recording/trace.h"
@@ -62,10 +62,8 @@ void require_cost_tools() {
 HardwareCost hardware_cost(const Job& job) {
   const std::string& name = job.options.name;
   const std::vector<Vector> run = usual_run(job);
-  Job brief{job.model, job.options};
-  brief.options.vectors = run.size();
   std::vector<File> files = verilog_core(job);
-  files.push_back(testbench(brief, false));
+  files.push_back(testbench(job, Unit::kCore, run.size()));
   files.push_back(vectors_file(name, run));
   const Workshop workshop(files);
 
@@ -75,7 +73,7 @@ HardwareCost hardware_cost(const Job& job) {
                             "-nobram -noiopad -noclkbuf; write_json netlist.json",
                             name)});
   HardwareCost cost = measure_netlist(workshop.read("netlist.json"), name);
-  cost.cycles = passed(simulate_in_icarus(job, workshop, name, true), run.size(), "latency");
+  cost.cycles = latency_in(simulate_in_icarus(job, workshop, name, true), run.size());
   const auto verdicts = std::ranges::count_if(run, &Vector::ends_window);
   const Reading dump =
       read_recordings(workshop.path(name + ".vcd"), {.signals = {"*"}, .clock = "clk"});

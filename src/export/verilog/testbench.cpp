@@ -1,5 +1,6 @@
 #include "export/verilog/testbench.h"
 
+#include "export/tools.h"
 #include "export/verilog/core.h"
 
 namespace telltale::exporting {
@@ -109,11 +110,12 @@ endmodule
 
 }  // namespace
 
-File testbench(const Job& job, bool of_front_end) {
+File testbench(const Job& job, Unit tested, size_t vectors) {
+  const bool of_front_end = tested == Unit::kFrontEnd;
   const std::string unit = job.file(of_front_end ? "_front_end" : "");
   Blanks blanks = verilog_blanks(job);
   blanks.insert({{"unit", unit},
-                 {"vectors", std::to_string(job.options.vectors)},
+                 {"vectors", std::to_string(vectors)},
                  {"sources", job.file(".v") + (of_front_end ? ' ' + unit + ".v" : "")}});
   std::string& connections = blanks["connections"] =
       of_front_end ? "    .commit_valid(in_valid), .commit_ready(in_ready), "
@@ -133,6 +135,12 @@ File testbench(const Job& job, bool of_front_end) {
         fmt::format("    .{}(values[{} +: {}]),\n", ports[i].name, 64 * i, ports[i].bits());
   }
   return {unit + "_tb.v", fill(kTestbench, blanks)};
+}
+
+size_t latency_in(const std::string& printed, size_t vectors) {
+  constexpr std::string_view kLabel = " vectors, latency ";
+  require_pass(printed, vectors);
+  return std::stoull(printed.substr(printed.find(kLabel) + kLabel.size()));
 }
 
 }  // namespace telltale::exporting

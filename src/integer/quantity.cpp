@@ -14,33 +14,48 @@ namespace {
 /// Kept below `precision` while terms are added up.
 constexpr int kGuardBits = 2;
 
+/// Of a feature times its factor.
+constexpr int kProductBits = Range::kMostBits - 2;
+
+/// The low bits of a feature that are worth less than the precision, once it has that gain.
+int idle_bits(double gain, int precision) {
+  return gain == 0 ? 0 : std::clamp(-precision - 1 - std::ilogb(gain), 0, Range::kMostBits);
+}
+
 /// feature × weight and center × weight, with `precision + kGuardBits` bits.
 class Weighted {
  public:
   Weighted(const Context& context, std::span<const double> weights, std::span<const float> centers)
       : excess_bits_(context.precision - kGuardBits) {
-    const int bits = 2 * context.precision;
-    std::vector<int64_t> factors;
+    std::vector<double> gains;
     std::vector<Value> coarse;
+    int widest = 0;
+    for (size_t i = 0; i < weights.size(); ++i) {
+      const Quantity& feature = context.features[i];
+      const double gain = gains.emplace_back(weights[i] * feature.unit);
+      coarse.push_back(gain == 0 ? 0 : feature.value >> idle_bits(gain, context.precision));
+      widest = std::max(widest, coarse.back().range().bits());
+    }
+
+    // In a loop, the widest value meets the widest factor, in range if never in fact. So a factor
+    // that would be too wide for that hands its low bits over to its own value. A value is held
+    // only where its term passes 2^18.
+    const int bits = 2 * context.precision;
+    const int factor_bits = std::max(context.precision + 1, kProductBits - widest);
+    std::vector<int64_t> factors;
     std::vector<Value> missing;
     for (size_t i = 0; i < weights.size(); ++i) {
       const Quantity& feature = context.features[i];
-      const double gain = weights[i] * feature.unit;
-      // The bits that are worth less than the precision go before the multiplication.
-      const int dropped =
-          gain == 0 ? 0
-                    : std::clamp(-context.precision - 1 - std::ilogb(gain), 0, Range::kMostBits);
-      factors.push_back(fixed(gain, dropped + bits));
-      coarse.push_back(gain == 0 ? 0 : feature.value >> dropped);
+      const int dropped = idle_bits(gains[i], context.precision);
+      const int handed =
+          gains[i] == 0 ? 0 : std::max(0, std::ilogb(gains[i]) + 1 + dropped + bits - factor_bits);
+      const int64_t most = int64_t{1} << std::max(0, kProductBits - factor_bits - handed);
+      coarse[i] = clamp(coarse[i], {-most, most}) << handed;
+      factors.push_back(fixed(gains[i], dropped + bits - handed));
       missing.push_back(feature.missing);
       const double center = std::ldexp(centers[i] / feature.unit + 0.5, -dropped) - 0.5;
-      offsets.push_back(fixed(center * static_cast<double>(factors.back()), -excess_bits_));
+      offsets.push_back(fixed(center * static_cast<double>(factors.back()), handed - excess_bits_));
     }
-    // In a loop, the widest value meets the widest factor, in range if never in fact.
-    int room = Range::kMostBits - 2;
-    for (const int64_t factor : factors)
-      room = std::min(room, Range::kMostBits - 2 - Value(factor).range().bits());
-    for (Value& value : coarse) value = clamp(value, {-(int64_t{1} << room), int64_t{1} << room});
 
     Builder& builder = context.builder;
     coarse_ = builder.gather("coarse", std::move(coarse));

@@ -137,6 +137,33 @@ TEST(IntegerWindows, RaiseTheAlarmsOfTheSequentialTestAndForgetEachRun) {
   EXPECT_GT(counts.size(), 1);
 }
 
+/// Bare counts as unlike as those of migrations, cycles and a steady clock.
+TEST(IntegerModels, WeighRareEventsBesideCommonOnes) {
+  const std::vector<float> centers{2, 3e8F, 1e8F};
+  const std::vector<float> spreads{0.5F, 3e7F, 1e4F};
+  Model model = train(runs(1), {.kind = "logistic", .purpose = "export", .window_steps = 1}).model;
+  Graph& graph = model.plan.graph = Graph();
+  model.needs.coverage.assign(centers.size(), 1);
+  model.calibration = {};
+  model.words = {{{.bits = 12}, {.bits = 33}, {.bits = 31}}, WordWidths::kMostPrecision};
+  Frame frame{.steps = 200};
+  std::vector<float> scales;
+  Random random(5);
+  for (size_t i = 0; i < centers.size(); ++i) {
+    graph.output(graph.add(Op::kTotal, {graph.input({"e" + std::to_string(i)})}));
+    scales.push_back(1 / spreads[i]);
+    for (size_t step = 0; step < frame.steps; ++step)
+      frame.values.push_back(std::round(centers[i] + spreads[i] * 4 * (random.uniform() - 0.5)));
+  }
+  for (const Form& form : {Form(Linear(scales, centers, 0)),
+                           Form(Perceptron({centers, scales}, {{{1, -1, 1}, 0, 4}}, -2))}) {
+    model.detector = form;
+    expect_the_models_scores(model, {frame});
+    EXPECT_EQ(log_odds_of(lower(model, Style::kParallel), model.words, frame),
+              log_odds_of(lower(model, Style::kSmall), model.words, frame));
+  }
+}
+
 TEST(IntegerModels, StayMonotonic) {
   for (const char* kind : {"boosted", "logistic"}) {
     const Model model =

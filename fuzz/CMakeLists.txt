@@ -1,5 +1,5 @@
 add_library(fuzz_harness STATIC harness.cpp)
-target_include_directories(fuzz_harness PUBLIC .)
+target_include_directories(fuzz_harness PUBLIC . ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(fuzz_harness PRIVATE TELLTALE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # The later layers go in as files, so that the learners and exports behind them need not be built.
@@ -21,8 +21,14 @@ foreach(source ${sources})
 endforeach()
 
 # The rest of these layers is not worth building.
-foreach(source service/settings_file service/settings service/exceptions service/outputs/places
-               fleet/names)
-  target_sources(fuzz_settings PRIVATE ${PROJECT_SOURCE_DIR}/src/${source}.cpp)
-endforeach()
+function(fuzz_with target)
+  foreach(source ${ARGN})
+    target_sources(fuzz_${target} PRIVATE ${PROJECT_SOURCE_DIR}/src/${source}.cpp)
+  endforeach()
+endfunction()
+fuzz_with(host fleet/spool fleet/names)
+fuzz_with(settings service/settings_file service/settings service/exceptions service/outputs/places
+          fleet/names)
+fuzz_with(tables learn/dataset)
+target_link_libraries(fuzz_host PRIVATE PkgConfig::UUID)
 target_link_libraries(fuzz_settings PRIVATE PkgConfig::SERVICE PkgConfig::UUID)

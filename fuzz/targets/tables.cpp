@@ -1,5 +1,6 @@
 #include "formats/collections/manifest.h"
 #include "harness.h"
+#include "learn/dataset.h"
 
 void telltale::fuzz::try_input(std::string_view bytes) {
   formats::Input input = formats::Input::of_text(bytes, "input");
@@ -8,6 +9,6 @@ void telltale::fuzz::try_input(std::string_view bytes) {
     formats::Notes notes;
     formats::list_manifest({input, {}, notes});
   } else {
-    read_as({"table", "arff"}, bytes);
+    make_dataset(read_as({"table", "arff"}, bytes).runs, "input");
   }
 }

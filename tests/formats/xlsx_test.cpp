@@ -1,34 +1,14 @@
-#include <archive.h>
-#include <archive_entry.h>
 #include <fmt/format.h>
 
 #include <map>
 
 #include "formats/reading.h"
+#include "support/zipped.h"
 
 namespace telltale::testing {
 namespace {
 
 using Files = std::map<std::string, std::string>;
-
-std::string zipped(const Files& files) {
-  std::string bytes(size_t{1} << 20, '\0');
-  size_t used = 0;
-  archive* writer = archive_write_new();
-  archive_write_set_format_zip(writer);
-  archive_write_set_bytes_in_last_block(writer, 1);
-  archive_write_open_memory(writer, bytes.data(), bytes.size(), &used);
-  for (const auto& [name, content] : files) {
-    archive_entry* entry = archive_entry_new();
-    archive_entry_set_pathname(entry, name.c_str());
-    archive_entry_set_filetype(entry, AE_IFREG);
-    archive_write_header(writer, entry);
-    archive_write_data(writer, content.data(), content.size());
-    archive_entry_free(entry);
-  }
-  archive_write_free(writer);
-  return bytes.substr(0, used);
-}
 
 /// Sheets by name, each the XML of its rows. Style 1 is a date with a time.
 std::string workbook(const Files& sheets, const std::string& strings = "") {
@@ -102,6 +82,14 @@ TEST(Xlsx, ASheetMayBeAManifestOrATrace) {
   EXPECT_EQ(cycles_of(run, "pc"), "1f");
   EXPECT_EQ(run.tag("label"), "worm");
   EXPECT_THAT(refusal_of_path(folder.write("t.xlsx", list)), HasSubstr("part of another manifest"));
+}
+
+TEST(Xlsx, LinesInOneColumnAreSplit) {
+  const auto run_in = [](const std::string& rows) { return run_of(workbook({{"S", rows}})); };
+  EXPECT_EQ(total(run_in(row({"run,cycles"}) + row({"a,5"})), "cycles"), 5);
+  EXPECT_EQ(total(run_in(row({"# started on Monday"}) + row({"5,,cycles,9,100.00,,"})), "cycles"),
+            5);
+  EXPECT_EQ(total(run_in(row({"0.1", "5", " ", "cycles", "9", "100", " ", "x"})), "cycles"), 5);
 }
 
 TEST(Xlsx, BadInputNamesThePlaceAndCause) {

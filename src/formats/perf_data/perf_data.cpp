@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+
 #include "formats/perf_data/perf_process.h"
 #include "formats/perf_script/perf_script.h"
 #include "formats/perf_stat/perf_stat.h"
@@ -12,36 +14,6 @@ namespace {
 
 constexpr std::string_view kMagic = "PERFILE2";
 constexpr std::string_view kSwappedMagic = "2ELIFREP";
-
-/// What matters here of `struct perf_file_header` in perf's tools/perf/util/header.h.
-struct Header {
-  bool is_stream = false;  ///< Written to a pipe, and so without the fields below.
-  uint64_t data_end = 0;
-  bool has_counts = false;  ///< From `perf stat record`.
-};
-
-Header read_header(Input& input) {
-  constexpr size_t kHeaderBytes = 104;
-  constexpr size_t kStreamHeaderBytes = 16;
-  constexpr int kStatFeature = 19;
-  const std::string_view bytes = input.peek(kHeaderBytes);
-  if (!is_perf_data(bytes) || bytes.size() < kHeaderBytes) {
-    throw Error(input.name() + ": there is no whole perf.data header", "the file may be cut short");
-  }
-  const auto word = [&](size_t index) {
-    uint64_t value = 0;
-    for (size_t i = 0; i < 8; ++i) {
-      value = value << 8 | static_cast<uint8_t>(bytes[8 * index + (bytes[0] == 'P' ? 7 - i : i)]);
-    }
-    return value;
-  };
-  if (word(1) == kStreamHeaderBytes) return {.is_stream = true};
-  if (word(6) == 0) {
-    throw Error(input.name() + ": the recording was never finished",
-                "stop perf record with Ctrl-C or SIGTERM, which lets it complete the file");
-  }
-  return {false, word(5) + word(6), (word(9) >> kStatFeature & 1) != 0};
-}
 
 /// perf seeks in its input, so what came through a pipe or a decoder is copied first.
 Descriptor seekable_data(Input& input) {
@@ -67,9 +39,33 @@ bool is_perf_data(std::string_view head) {
   return head.starts_with(kMagic) || head.starts_with(kSwappedMagic);
 }
 
+PerfDataHeader read_perf_data_header(Input& input) {
+  constexpr size_t kHeaderBytes = 104;
+  constexpr size_t kStreamHeaderBytes = 16;
+  constexpr int kStatFeature = 19;
+  const std::string_view bytes = input.peek(kHeaderBytes);
+  if (!is_perf_data(bytes) || bytes.size() < kHeaderBytes) {
+    throw Error(input.name() + ": there is no whole perf.data header", "the file may be cut short");
+  }
+  const auto word = [&](size_t index) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < 8; ++i) {
+      value = value << 8 | static_cast<uint8_t>(bytes[8 * index + (bytes[0] == 'P' ? 7 - i : i)]);
+    }
+    return value;
+  };
+  if (word(1) == kStreamHeaderBytes) return {.is_stream = true};
+  if (word(6) == 0) {
+    throw Error(input.name() + ": the recording was never finished",
+                "stop perf record with Ctrl-C or SIGTERM, which lets it complete the file");
+  }
+  const uint64_t data_end = word(5) + std::min(word(6), UINT64_MAX - word(5));
+  return {false, data_end, (word(9) >> kStatFeature & 1) != 0};
+}
+
 std::vector<Recording> read_perf_data(const ReadJob& job) {
   const std::string& name = job.input.name();
-  const Header header = read_header(job.input);
+  const PerfDataHeader header = read_perf_data_header(job.input);
   const Descriptor data = seekable_data(job.input);
   struct stat status {};
   if (fstat(data.get(), &status) != 0) throw system_failure(name, "cannot read");

@@ -241,6 +241,20 @@ class Workbook {
     return row;
   }
 
+  /// A spreadsheet that opened a file with the wrong separator has each line in one cell.
+  static void split_pasted_lines(std::vector<Row>& rows) {
+    const auto is_a_line = [](const Row& row) {
+      return row.text.starts_with('"') && row.text.find('"', 1) == row.text.size() - 1;
+    };
+    const auto fits = [&](const Row& row) {
+      return row.text.empty() || row.text.starts_with('#') || is_a_line(row);
+    };
+    if (!std::ranges::all_of(rows, fits)) return;
+    for (Row& row : rows) {
+      if (is_a_line(row)) row.text = row.text.substr(1, row.text.size() - 2);
+    }
+  }
+
   /// A few bytes can repeat a long string, or place a cell far out.
   void spend(size_t bytes) {
     text_bytes_ += bytes;
@@ -271,6 +285,7 @@ class Workbook {
       rows.resize(number);
       rows.back() = std::move(row);
     }
+    if (end_column == first_column + 1) split_pasted_lines(rows);
     std::string text;
     for (const Row& row : rows) {
       if (!row.text.empty()) {

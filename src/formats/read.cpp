@@ -50,10 +50,14 @@ constexpr size_t kHeadBytes = size_t{128} << 10;
 
 /// What people are likely to pass by mistake. A reader for one of these must take it off this list.
 constexpr std::pair<std::string_view, std::string_view> kForeignSignatures[] = {
-    {"\177ELF", "a program"},           {"\x89PNG", "a PNG image"},
-    {"\xff\xd8\xff", "a JPEG image"},   {"%PDF", "a PDF document"},
-    {"\3757zXZ", "compressed with xz"}, {"BZh9", "compressed with bzip2"},
+    {"\177ELF", "a program"},
+    {"\x89PNG", "a PNG image"},
+    {"\xff\xd8\xff", "a JPEG image"},
+    {"%PDF", "a PDF document"},
+    {"\3757zXZ", "compressed with xz"},
+    {"BZh9", "compressed with bzip2"},
     {"telltale-model ", "a model"},
+    {"\xd0\xcf\x11\xe0", "an xls or encrypted workbook, or another Office document"},
 };
 
 std::string known_formats() {

@@ -12,6 +12,8 @@ namespace {
 
 bool is_comment(std::string_view line) { return line.empty() || line.starts_with('%'); }
 
+bool is_padding(std::string_view line) { return line.find_first_not_of(',') == kNotFound; }
+
 bool take_keyword(std::string_view& line, std::string_view keyword) {
   if (!equal_ignoring_case(line.substr(0, keyword.size()), keyword)) return false;
   line.remove_prefix(keyword.size());
@@ -38,6 +40,7 @@ class ArffReader {
       for (const size_t i : string_attributes_) {
         if (omitted_values_[i].empty()) omitted_values_[i] = values_[i];
       }
+      check_nominals();
       cells.assign(values_.begin(), values_.end());
       table.add_row(cells);
     }
@@ -48,13 +51,14 @@ class ArffReader {
   bool next_line() {
     while (job_.input.next_line(line_)) {
       line_ = trim(line_);
-      if (!is_comment(line_)) return true;
+      if (!is_comment(line_) && !is_padding(line_)) return true;
     }
     return false;
   }
 
   void read_header() {
     while (next_line()) {
+      line_ = line_.substr(0, line_.find_last_not_of(',') + 1);  // A spreadsheet pads every row.
       if (take_keyword(line_, "@attribute")) {
         take_attribute();
       } else if (take_keyword(line_, "@data") && !headings_.empty()) {
@@ -76,6 +80,7 @@ class ArffReader {
     const std::string type = last_is_nominal_ ? "" : lower_case(take_word(line_));
     if (last_is_nominal_) {
       take_value(omitted, ",}");
+      take_nominals(omitted);
     } else if (is_one_of(type, {"numeric", "real", "integer"})) {
       omitted = "0";
       return;
@@ -86,6 +91,23 @@ class ArffReader {
                              "the types are numeric, real, integer, string, date and {a,b}");
     }
     heading.is_text = true;
+  }
+
+  void take_nominals(const std::string& first) {
+    Interner& known = nominals_.emplace_back(headings_.size() - 1, Interner()).second;
+    known.intern("");
+    known.intern(first);
+    for (std::string value; take(line_, ','); known.intern(value)) take_value(value, ",}");
+  }
+
+  /// A slip in a label would otherwise make a new malicious class.
+  void check_nominals() {
+    for (auto& [index, known] : nominals_) {
+      if (!known.intern(values_[index]).second) continue;
+      job_.notes.warnings.add(
+          "values that attribute " + in_quotes(headings_[index].name) + " does not declare",
+          job_.input);
+    }
   }
 
   /// Takes a quoted value, or a bare one up to any of `stops`, and the blanks round it.
@@ -160,6 +182,7 @@ class ArffReader {
   std::vector<ColumnHeading> headings_;
   bool last_is_nominal_ = false;
   std::vector<size_t> string_attributes_;
+  std::vector<std::pair<size_t, Interner>> nominals_;  ///< Attributes, with their values.
   /// What a sparse row means by silence: zero, which for text is the first value declared or read.
   std::vector<std::string> omitted_values_;
   std::vector<std::string> values_;
@@ -172,7 +195,7 @@ bool is_arff(std::string_view head) {
   Input input = Input::of_text(head);
   for (std::string_view line; input.next_line(line);) {
     line = trim(line);
-    if (is_comment(line)) continue;
+    if (is_comment(line) || is_padding(line)) continue;
     return take_keyword(line, "@relation") || take_keyword(line, "@attribute");
   }
   return false;

@@ -22,11 +22,6 @@ std::string_view cell_of(std::string_view line) {
   return trim(is_quoted ? line.substr(1, line.size() - 2) : line);
 }
 
-/// "#DIV/0!" and the like.
-bool is_failed_formula(std::string_view cell) {
-  return cell.starts_with('#') && cell.ends_with('!') && !contains(cell, " ");
-}
-
 /// What the first lines show.
 struct FirstValues {
   void add(std::string_view line, const LocalNumber& number) {
@@ -100,7 +95,7 @@ std::optional<double> TextValues::next() {
     has_begun_ |= value.has_value();
     if (value) return value;
     if (cell.empty()) continue;
-    if (has_begun_ && (means_missing(cell) || is_failed_formula(cell))) return kMissing;
+    if (has_begun_ && means_missing(cell)) return kMissing;
     if (cell.starts_with('#') || cell.starts_with("```")) continue;
     if (has_begun_ || input_.line_number() > kMostTitleLines)
       throw input_.error(in_quotes(cell) + " is not one number", kOneValueHint);

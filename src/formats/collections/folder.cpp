@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "formats/collections/members.h"
+#include "formats/input/scan.h"
 
 namespace telltale::formats {
 namespace {
@@ -32,7 +33,8 @@ void gather(const fs::path& folder, const Tags& tags, std::vector<Member>& membe
     const std::string name = entry.filename();
     std::error_code ignored;  // A broken link is read, and so reported.
     const fs::file_status status = fs::status(entry, ignored);
-    if (name.starts_with('.') || name == "__MACOSX" || name == "Thumbs.db") {
+    if (name.starts_with('.') || name.starts_with("~$") ||
+        is_one_of(name, {"__MACOSX", "Thumbs.db", "desktop.ini"})) {
       notes.skipped.add({"hidden files and folders", 1, entry});
     } else if (fs::is_directory(status) && tags.size() < std::size(kLevels)) {
       Tags inner = tags;

@@ -9,6 +9,7 @@
 #include "formats/input/scan.h"
 #include "formats/table/column_names.h"
 #include "formats/table/csv_rows.h"
+#include "formats/table/side_rows.h"
 
 namespace telltale::formats {
 namespace {
@@ -21,8 +22,19 @@ std::string locate(const std::string& manifest, std::string cell) {
   const fs::path folder = fs::path(manifest).parent_path();
   std::error_code ignored;
   // A manifest written on Windows.
-  if (!fs::exists(folder / cell, ignored)) std::ranges::replace(cell, '\\', '/');
+  if (!fs::exists(folder / cell, ignored)) {
+    std::ranges::replace(cell, '\\', '/');
+    if (cell.size() > 2 && cell.starts_with('"') && cell.ends_with('"'))
+      cell = cell.substr(1, cell.size() - 2);
+  }
   return folder.empty() && cell == "-" ? "./-" : (folder / cell).string();
+}
+
+/// Only a row that names no file can be a total. A remark could be the name of a lost file.
+bool is_no_listing(const CsvRows& rows, std::span<const ColumnRole> roles, const fs::path& path) {
+  std::error_code ignored;
+  return is_commented_out(rows.cells()[0]) ||
+         (is_summary(rows.cells(), roles) && !fs::exists(path, ignored));
 }
 
 /// Takes the cells of the columns `trace`, `join` and `offset`. False for any other.
@@ -100,8 +112,12 @@ Manifest list_manifest(const ReadJob& job, size_t most) {
   Interner paths;
   while (members.size() < most && rows.next()) {
     const std::string path(rows.cells()[path_column]);
-    if (path.empty()) throw input.error("the path is blank", "name a recording, or remove the row");
     Member member{locate(input.name(), path), path, {}, input.place()};
+    if (is_no_listing(rows, roles, path.empty() ? "" : member.path)) {
+      rows.skip_comment();
+      continue;
+    }
+    if (path.empty()) throw input.error("the path is blank", "name a recording, or remove the row");
     if (!paths.intern(member.path).second) job.notes.warnings.add("files listed twice", input);
     for (size_t i = 0; i < header.size(); ++i) {
       const std::string_view cell =

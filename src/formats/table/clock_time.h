@@ -24,7 +24,8 @@ bool is_slashed_date(std::string_view text);
 
 /// Seconds for a date and time, or for a time of day such as "23:59:58.5". A time of day falls on
 /// the day that brings it nearest to `previous_s`, so a run may pass midnight. Dates are ISO
-/// 8601's, or like 15.03.2024, 15/03/2024 or 15 Mar 2024.
+/// 8601's, or like 15.03.2024, 15/03/24, 15 Mar 2024, Mar 15, 2024 or that of `date -u`.
+/// "05:09.5" is minutes and seconds, which is how a spreadsheet shortens any time with a fraction.
 std::optional<double> clock_time_s(std::string_view text, std::optional<double> previous_s,
                                    DateOrder order);
 

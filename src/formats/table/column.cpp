@@ -11,9 +11,12 @@
 namespace telltale::formats {
 
 bool means_missing(std::string_view cell) {
-  return cell.empty() ||
-         is_one_of(lower_case(cell), {"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "-",
-                                      "\u2013", "\u2014", "<not counted>", "<not supported>"});
+  const bool is_failed_formula =
+      cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?')) && !contains(cell, " ");
+  return cell.empty() || is_failed_formula ||
+         is_one_of(lower_case(cell),
+                   {"na", "n/a", "#n/a", "#nv", "#n/d", "<na>", "nan", "null", "none", "?", "-",
+                    "\u2013", "\u2014", "<not counted>", "<not supported>"});
 }
 
 void Column::add_other(std::string_view cell, size_t line) {
@@ -22,9 +25,18 @@ void Column::add_other(std::string_view cell, size_t line) {
     marks_.point |= number->decimal_mark == '.';
     marks_.comma |= number->decimal_mark == ',';
     if (number->doubtful_mark != 0) {
-      if (!first_doubt_) first_doubt_ = {std::string(cell), line};
+      if (!first_doubt_) {
+        first_doubt_ = {std::string(cell), line};
+        doubt_follows_hundreds_ = !numbers_.empty() && numbers_.back() >= 100 && number->value < 10;
+      }
       doubtful_marks_.resize(numbers_.size());
       doubtful_marks_.push_back(number->doubtful_mark);
+    }
+    constexpr double kShortenedFrom = 1e11;
+    constexpr size_t kShortenedSize = std::string_view("1.23457E+11").size();
+    if (number->value >= kShortenedFrom && cell.size() <= kShortenedSize && !first_rounded_ &&
+        contains(cell, "E+")) {
+      first_rounded_ = {std::string(cell), line};
     }
     numbers_.push_back(number->value);
   } else if (means_missing(cell)) {

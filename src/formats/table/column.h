@@ -13,7 +13,7 @@
 
 namespace telltale::formats {
 
-/// Whether a cell is blank, "NA" or the like.
+/// Whether a cell is blank, "NA", a failed formula's "#DIV/0!" or the like.
 bool means_missing(std::string_view cell);
 
 /// Which decimal marks some cells have proved.
@@ -54,9 +54,16 @@ class Column {
   /// Throws if this is a column of numbers that a few other cells turned into text.
   void refuse_strays(const Input& input) const;
 
+  /// The cell that turned the column into text.
+  const Cell& first_stray() const { return first_stray_; }
+  /// The first cell like "1.23457E+11", as a spreadsheet shortens long numbers.
+  const std::optional<Cell>& first_rounded() const { return first_rounded_; }
+
   DecimalMarks decimal_marks() const { return marks_; }
   /// The first cell like "1,234", whose value depends on the decimal mark.
   const std::optional<Cell>& first_doubt() const { return first_doubt_; }
+  /// Whether that cell is like the second of "999" and "1,000".
+  bool doubt_follows_hundreds() const { return doubt_follows_hundreds_; }
   void settle_doubts(char decimal_mark);
 
   /// Each of these leaves the column empty.
@@ -75,6 +82,8 @@ class Column {
   std::vector<double> numbers_;
   DecimalMarks marks_;
   std::optional<Cell> first_doubt_;
+  bool doubt_follows_hundreds_ = false;
+  std::optional<Cell> first_rounded_;
   std::vector<char> doubtful_marks_;  ///< For each row up to the last in doubt: its mark, or zero.
 
   Interner texts_;

@@ -6,6 +6,7 @@
 #include "formats/input/limits.h"
 #include "formats/input/numbers.h"
 #include "formats/input/scan.h"
+#include "formats/table/units.h"
 #include "recording/event_names.h"
 
 namespace telltale::formats {
@@ -140,6 +141,8 @@ std::string tag_name(std::string_view heading, ColumnRole role) {
 
 bool is_familiar_name(std::string_view name) {
   take(name, "# ");
+  if (const auto [bare, unit] = split_unit(name); seconds_per(unit) || event_scale(bare, unit))
+    name = bare;
   return is_one_of(lower_case(name), {"label", "class", "run", "program", "time", "path"}) ||
          is_known_event(name);
 }

@@ -12,6 +12,7 @@ struct CsvLayout {
   char separator = ',';
   size_t header_line = 0;           ///< Where the header ends. Titles come before it.
   std::vector<std::string> header;  ///< Empty if the rows have none above them.
+  bool has_row_numbers = false;     ///< In a first column that the file's header leaves out.
 };
 
 /// Tells the cells of rows from those of a header.

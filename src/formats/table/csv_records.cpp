@@ -1,5 +1,6 @@
 #include "formats/table/csv_records.h"
 
+#include "base/text.h"
 #include "formats/input/limits.h"
 #include "formats/input/scan.h"
 
@@ -15,8 +16,12 @@ std::string_view without_padding(std::string_view cell) {
     if (take_blanks(cell) == 0 && !take(cell, kNoBreakSpace) && !take(cell, "\ufeff")) break;
   }
   while (!cell.empty() && may_be_padding(cell.back())) {
-    if (!is_blank(cell.back()) && !cell.ends_with(kNoBreakSpace)) break;
-    cell.remove_suffix(is_blank(cell.back()) ? 1 : kNoBreakSpace.size());
+    // Windows-1252 has the second byte alone, which in UTF-8 cannot follow ASCII.
+    const bool is_one_byte =
+        is_blank(cell.back()) ||
+        (cell.back() == kNoBreakSpace[1] && (cell.size() == 1 || (cell.end()[-2] & 0x80) == 0));
+    if (!is_one_byte && !cell.ends_with(kNoBreakSpace)) break;
+    cell.remove_suffix(is_one_byte ? 1 : kNoBreakSpace.size());
   }
   return cell;
 }
@@ -44,7 +49,7 @@ size_t CsvRecords::width() const {
 }
 
 bool CsvRecords::split_plain(std::string_view line) {
-  if (line.find('"') != kNotFound) return false;
+  if (separator_ == ' ' || line.find('"') != kNotFound) return false;
   cells_.clear();
   do {
     const std::string_view cell = unpadded(take_bytes(line, line.find(separator_)));
@@ -53,15 +58,26 @@ bool CsvRecords::split_plain(std::string_view line) {
   return true;
 }
 
+bool CsvRecords::take_separator(std::string_view& line) const {
+  return separator_ == ' ' ? take_blanks(line) > 0 : take(line, separator_);
+}
+
+std::string_view CsvRecords::take_bare_cell(std::string_view& line) const {
+  if (separator_ != ' ') return take_bytes(line, line.find(separator_));
+  // NumPy's "# " belongs to the first name.
+  return take_bytes(line, line.find_first_of(" \t", line.starts_with("# ") ? 2 : 0));
+}
+
 void CsvRecords::split_quoted(std::string_view line) {
   unquoted_.clear();
   cell_ends_.clear();
+  if (separator_ == ' ') line = trim(line);
   do {
     take_while(line, [](char c) { return c == ' '; });
     if (take(line, '"')) append_quoted(line);
-    unquoted_ += take_bytes(line, line.find(separator_));
+    unquoted_ += take_bare_cell(line);
     cell_ends_.push_back(unquoted_.size());
-  } while (take(line, separator_));
+  } while (take_separator(line));
 
   cells_.clear();
   size_t start = 0;

@@ -10,7 +10,7 @@
 namespace telltale::formats {
 
 /// Splits an input into records of cells, without their quotes or padding. Blank records are
-/// passed over.
+/// passed over. A space as the separator stands for any run of blanks.
 class CsvRecords {
  public:
   CsvRecords(Input& input, char separator) : input_(input), separator_(separator) {}
@@ -23,6 +23,8 @@ class CsvRecords {
 
  private:
   bool split_plain(std::string_view line);
+  bool take_separator(std::string_view& line) const;
+  std::string_view take_bare_cell(std::string_view& line) const;
   void split_quoted(std::string_view line);
   void append_quoted(std::string_view& line);
 

@@ -2,6 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
+#include "base/text.h"
+#include "formats/input/scan.h"
+#include "formats/table/side_rows.h"
+
 namespace telltale::formats {
 namespace {
 
@@ -19,27 +25,74 @@ CsvLayout layout_of(Input& input, NumberTest is_number) {
 CsvRows::CsvRows(const ReadJob& job, NumberTest is_number)
     : job_(job), layout_(layout_of(job.input, is_number)), records_(job.input, layout_.separator) {
   while (records_.next() && job.input.line_number() < layout_.header_line) {
+    // The rows of a narrower table must not pass for titles.
+    if (starts_like_header()) refuse_other_header();
     job.notes.skipped.add("lines above the header", job.input);
   }
+  if (layout_.has_row_numbers) {
+    job.notes.warnings.add(
+        "the header is one name short, so the first column was taken for the rows' numbers",
+        job.input);
+  }
+}
+
+/// The quick test that nearly every row fails.
+bool CsvRows::starts_like_header() const {
+  std::string_view first = records_.cells()[0];
+  take(first, "# ");
+  const std::string_view name = header()[0];
+  if (first.size() != name.size()) return false;
+  return first.empty() ||
+         (((first.back() ^ name.back()) & ~0x20) == 0 && equal_ignoring_case(first, name));
+}
+
+bool CsvRows::repeats_header() const {
+  return records_.width() == header().size() &&
+         std::ranges::equal(cells().subspan(1), std::span(header()).subspan(1),
+                            equal_ignoring_case);
+}
+
+void CsvRows::refuse_other_header() const {
+  const RowCells names = records_.cells().first(records_.width());
+  if (names[0].empty() || names[0].starts_with('#') ||
+      std::ranges::any_of(names, is_decimal_number) ||
+      std::ranges::none_of(names.subspan(1), is_familiar_name)) {
+    return;
+  }
+  throw job_.input.error(
+      fmt::format("this header's columns differ from those on line {}", layout_.header_line),
+      "keep tables with different columns in different files, and list them in a manifest");
+}
+
+void CsvRows::skip_comment() {
+  job_.notes.skipped.add("comments", job_.input);
+  is_comment_ = true;
 }
 
 bool CsvRows::next() {
   const size_t expected = header().size();
+  if (!std::exchange(is_comment_, false)) previous_line_ = job_.input.line_number();
   while (records_.next()) {
-    const std::string_view first = records_.cells()[0];
-    const bool is_short = records_.cells().size() < expected;
-    if (!is_short && records_.width() <= expected) {
-      if (!std::ranges::equal(cells(), header())) return true;
-      job_.notes.skipped.add("repeated headers", job_.input);
-    } else if (first.starts_with('#') || first.starts_with("```")) {
-      job_.notes.skipped.add("comments", job_.input);
-    } else {
+    const RowCells found = records_.cells();
+    if (starts_like_header()) {
+      if (repeats_header()) {
+        job_.notes.skipped.add("repeated headers", job_.input);
+        ++headers_seen_;
+        continue;
+      }
+      refuse_other_header();
+    }
+    const bool is_short = found.size() < expected;
+    if (!is_short && records_.width() <= expected) return true;
+    if (!found[0].starts_with('#') && !found[0].starts_with("```") && !is_ruling(found) &&
+        !(is_remark(found) && (is_set_apart() || found[0].ends_with(')')))) {
       throw job_.input.error(
           fmt::format("expected {} columns, found {}", expected,
-                      is_short ? records_.cells().size() : records_.width()),
+                      is_short ? found.size() : records_.width()),
           is_short ? "the recording may be cut short"
                    : "name every column, and put quotes round cells that hold the separator");
     }
+    job_.notes.skipped.add("comments", job_.input);
   }
   return false;
 }

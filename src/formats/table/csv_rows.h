@@ -26,10 +26,24 @@ class CsvRows {
     return records_.cells().first(header().size());
   }
 
+  /// How often the header has come, as it does again in files that were joined.
+  size_t headers_seen() const { return headers_seen_; }
+  /// Whether a blank line or a comment is just above the row.
+  bool is_set_apart() const { return job_.input.line_number() > previous_line_ + 1; }
+  /// Says that the row is no data.
+  void skip_comment();
+
  private:
+  bool starts_like_header() const;
+  bool repeats_header() const;
+  void refuse_other_header() const;
+
   const ReadJob& job_;
   CsvLayout layout_;
   CsvRecords records_;
+  size_t headers_seen_ = 1;
+  size_t previous_line_ = 0;  ///< Of the latest row before this one that was no comment.
+  bool is_comment_ = false;
 };
 
 }  // namespace telltale::formats

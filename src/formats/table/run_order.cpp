@@ -75,6 +75,14 @@ std::vector<double> RunOrder::ends_s(std::vector<double> times) const {
   return times;
 }
 
+size_t RunOrder::repeated_times(std::span<const double> times) const {
+  size_t repeats = 0;
+  for (size_t row = 1; row < times.size(); ++row) {
+    repeats += times[row] == times[row - 1] && !std::ranges::binary_search(starts_, row) ? 1 : 0;
+  }
+  return repeats;
+}
+
 bool RunOrder::counts_rows(std::span<const double> column) const {
   constexpr size_t kFewestSteps = 7;  // Fewer could be chance.
   size_t steps = 0;

@@ -29,6 +29,9 @@ class RunOrder {
   /// time. Empty if no run has two different times.
   std::vector<double> ends_s(std::vector<double> times) const;
 
+  /// How many arranged times equal the one before them in their run.
+  size_t repeated_times(std::span<const double> times) const;
+
   /// Whether an arranged column merely numbers the rows, of the table or of each run.
   bool counts_rows(std::span<const double> column) const;
 

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "formats/table/clock_time.h"
+#include "formats/table/units.h"
 
 namespace telltale::formats {
 namespace {
@@ -30,6 +31,12 @@ double shortest_step(std::span<const double> times) {
 
 }  // namespace
 
+bool TimeColumn::set_unit(std::string_view unit) {
+  const std::optional<double> seconds = seconds_per(unit);
+  if (seconds) unit_s_ = seconds;
+  return seconds.has_value();
+}
+
 bool TimeColumn::add_clock_time(std::string_view cell, Column& column) {
   const std::vector<double>& times = column.numbers();
   const auto previous = times.empty() ? std::nullopt : std::optional(times.back());
@@ -42,6 +49,10 @@ bool TimeColumn::add_clock_time(std::string_view cell, Column& column) {
     month_first_.push_back(other.value_or(kMissing));
   } else if (!day_first) {
     return false;
+  }
+  if (!has_clock_times_ && cell.size() == std::string_view("14:05").size()) {
+    job_.notes.warnings.add(
+        fmt::format("times like {} were read as hours and minutes", in_quotes(cell)), job_.input);
   }
   column.add_number(day_first.value_or(kMissing));
   return has_clock_times_ = true;
@@ -77,6 +88,28 @@ void TimeColumn::settle_date_order(std::vector<double>& times, std::span<const u
   }
 }
 
+/// No run is thousands of years in, so such times are finer units since 1970, or else no seconds.
+bool TimeColumn::settle_epoch(std::vector<double>& times, const std::string& name) {
+  constexpr double kYear2000S = 946'684'800;
+  constexpr double kYear2100S = 4'102'444'800;
+  constexpr double kMostSeconds = 1e11;
+  const auto [least, most] = std::ranges::minmax(times);
+  if (most < kMostSeconds) return false;
+  for (const auto& [unit, per_s] : {std::pair{"ms", 1e3}, {"us", 1e6}, {"ns", 1e9}}) {
+    if (least < kYear2000S * per_s || most >= kYear2100S * per_s) continue;
+    for (double& time : times) time /= per_s;
+    job_.notes.warnings.add(
+        fmt::format("column {} was read as {} since 1970", in_quotes(name), unit), job_.input);
+    return true;
+  }
+  job_.notes.warnings.add(
+      fmt::format("column {} was read as seconds, but its values are too large for that; give its "
+                  "unit, as in \"time (ns)\"",
+                  in_quotes(name)),
+      job_.input);
+  return true;
+}
+
 /// A spreadsheet keeps a date as days since 1900, to the millisecond, and saves that number if the
 /// cell has lost its format. Seconds since midnight or since a boot can be as large.
 void TimeColumn::settle_unit(std::vector<double>& times, const std::string& name) {
@@ -106,7 +139,12 @@ void TimeColumn::settle_unit(std::vector<double>& times, const std::string& name
 std::vector<double> TimeColumn::release(Column& column, std::span<const uint32_t> runs) {
   std::vector<double> times = column.release_numbers();
   if (!month_first_.empty()) settle_date_order(times, runs);
-  if (!has_clock_times_) settle_unit(times, column.name());
+  if (has_clock_times_) return times;
+  if (unit_s_) {
+    for (double& time : times) time *= *unit_s_;
+  } else if (!settle_epoch(times, column.name())) {
+    settle_unit(times, column.name());
+  }
   return times;
 }
 

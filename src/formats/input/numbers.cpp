@@ -59,7 +59,7 @@ std::optional<LocalNumber> unsigned_number(std::string_view text) {
   const char doubtful = doubtful_mark(text);
   std::optional<LocalNumber> number;
   if (const std::optional<double> plain = plain_number(text)) {
-    number = {*plain, contains(text, ".") ? '.' : '\0'};
+    number = {*plain, std::ranges::find(text, '.') != text.end() ? '.' : '\0'};
   } else {
     number = with_decimal_mark(text, ',');
     if (!number) number = with_decimal_mark(text, '.');

@@ -1,5 +1,7 @@
 #include "formats/table/csv_records.h"
 
+#include <bit>
+
 #include "base/text.h"
 #include "formats/input/limits.h"
 #include "formats/input/scan.h"
@@ -32,6 +34,17 @@ inline std::string_view unpadded(std::string_view cell) {
   return is_bare ? cell : without_padding(cell);
 }
 
+/// Most cells end within a few words, which is sooner than a call to memchr pays.
+inline size_t find_near(std::string_view text, char wanted) {
+  constexpr uint64_t kEachByte = 0x0101010101010101;
+  for (size_t at = 0; at < text.size(); at += 8) {
+    const uint64_t bytes = first_eight({text.data() + at, text.size() - at}) ^ kEachByte * wanted;
+    const uint64_t zeros = (bytes - kEachByte) & ~bytes & kEachByte * 0x80;
+    if (zeros != 0) return at + std::countr_zero(zeros) / 8;
+  }
+  return kNotFound;
+}
+
 }  // namespace
 
 bool CsvRecords::next() {
@@ -52,7 +65,7 @@ bool CsvRecords::split_plain(std::string_view line) {
   if (separator_ == ' ' || line.find('"') != kNotFound) return false;
   cells_.clear();
   do {
-    const std::string_view cell = unpadded(take_bytes(line, line.find(separator_)));
+    const std::string_view cell = unpadded(take_bytes(line, find_near(line, separator_)));
     cells_.emplace_back(cell.data(), cell.size());
   } while (take(line, separator_));
   return true;

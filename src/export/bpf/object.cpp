@@ -77,7 +77,7 @@ void Object::load() {
                 "\"$(command -v telltale)\"; a container needs --cap-add BPF --cap-add PERFMON");
   }
   const std::string failure = system_failure(name_, "the kernel refused it").what();
-  const std::string_view log = end_of_output(log_.c_str());
+  const std::string_view log = end_of_output(std::string_view(log_).substr(0, log_.find('\0')));
   throw Error(failure + (log.empty() ? "" : ": ") + std::string(log),
               "it takes Linux 5.12 with CONFIG_BPF_EVENTS; if that is there, train a smaller "
               "model, with fewer --counters");

@@ -115,14 +115,14 @@ HWY_INLINE void select(const HeapNode* heap, const float* columns, Vector& first
 }
 
 template <int kDepth>
-void add_heaps(const PackedTrees& trees, const float* columns, float* sums) {
+void add_heaps(const PackedTrees& trees, const float* columns, size_t count, float* sums) {
   if constexpr (kDepth > 1) {
-    if (trees.heap_depth < kDepth) return add_heaps<kDepth - 1>(trees, columns, sums);
+    if (trees.heap_depth < kDepth) return add_heaps<kDepth - 1>(trees, columns, count, sums);
   }
   const Floats tag;
   const size_t lanes = hn::Lanes(tag);
   for (size_t heap = 0; heap < trees.heaps.size(); heap += size_t{2} << kDepth) {
-    for (size_t row = 0; row < kBlockRows; row += 2 * lanes) {
+    for (size_t row = 0; row < count; row += 2 * lanes) {
       Vector first;
       Vector second;
       select<kDepth, 1>(&trees.heaps[heap], columns + row, first, second);
@@ -132,28 +132,32 @@ void add_heaps(const PackedTrees& trees, const float* columns, float* sums) {
   }
 }
 
-void select_block(const PackedTrees& trees, const float* rows, float* columns, float* sums) {
+/// Lanes beyond `count` hold whatever was there before, and their sums mean nothing.
+void select_block(const PackedTrees& trees, const float* rows, size_t count, float* columns,
+                  float* sums) {
   const size_t features = trees.feature_count;
-  for (size_t row = 0; row < kBlockRows; ++row) {
+  for (size_t row = 0; row < count; ++row) {
     for (size_t i = 0; i < features; ++i) columns[i * kBlockRows + row] = rows[row * features + i];
   }
   fill_slots(columns, features * kBlockRows, columns);
-  add_heaps<PackedTrees::kMaxHeapDepth>(trees, columns, sums);
+  add_heaps<PackedTrees::kMaxHeapDepth>(trees, columns, count, sums);
 }
 
 void score_rows(const PackedTrees& trees, const Matrix& rows, float* out) {
-  const size_t block_size = trees.slots() * std::min(kBlockRows, rows.rows());
+  // Fewer rows would leave most lanes idle.
+  const auto selects = [&](size_t count) {
+    return trees.heap_depth > 0 && count >= kBlockRows / 4;
+  };
+  const size_t block_size =
+      trees.slots() * (selects(rows.rows()) ? kBlockRows : std::min(kBlockRows, rows.rows()));
   const auto block = hwy::AllocateAligned<float>(block_size);
   std::fill_n(block.get(), block_size, 0.0F);
   for (size_t first = 0; first < rows.rows(); first += kBlockRows) {
     const size_t count = std::min(kBlockRows, rows.rows() - first);
     HWY_ALIGN_MAX std::array<float, kBlockRows> sums;
     sums.fill(trees.base);
-    if (trees.heap_depth > 0 && count == kBlockRows) {
-      select_block(trees, rows.row(first).data(), block.get(), sums.data());
-    } else {
-      walk_block(trees, rows.row(first).data(), count, block.get(), sums.data());
-    }
+    (selects(count) ? select_block : walk_block)(trees, rows.row(first).data(), count, block.get(),
+                                                 sums.data());
     std::copy_n(sums.begin(), count, out + first);
   }
 }

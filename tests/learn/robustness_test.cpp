@@ -110,6 +110,35 @@ TEST(Slopes, AgreeWithDifferencesThroughEveryOperation) {
   }
 }
 
+RC_GTEST_PROP(Slopes, OfANetworkAgreeWithDifferencesOfItsMargin, (uint64_t seed)) {
+  Random random(seed);
+  const size_t features = 1 + random.below(20);
+  const auto draw = [&] {
+    std::vector<float> values(features);
+    for (float& value : values) value = static_cast<float>(2 * random.uniform() - 1);
+    return values;
+  };
+  std::vector<Perceptron::Unit> units(1 + random.below(40));
+  for (Perceptron::Unit& unit : units) unit = {draw(), draw()[0], draw()[0]};
+  const Form network(Perceptron({draw(), draw()}, units, 0));
+  Judgement at{.features = Matrix(features)};
+  for (size_t left = 1 + random.below(40); left > 0; --left) at.features.vectors().append(draw());
+  at.log_odds.assign(at.features.rows(), 0);  // Each of several windows then counts a half.
+  const double weight = at.features.rows() == 1 ? 1 : 0.5;
+
+  const Matrix slopes = slopes_of(network, at);
+  const size_t row = random.below(slopes.rows());
+  for (size_t i = 0; i < features; ++i) {
+    const auto margin = [&](float change) {
+      std::vector<float> moved(at.features.row(row).begin(), at.features.row(row).end());
+      moved[i] += change;
+      return network.margin(moved);
+    };
+    RC_ASSERT(std::abs(slopes.row(row)[i] - weight * (margin(0.02F) - margin(-0.02F)) / 0.04) <
+              2e-3);
+  }
+}
+
 TEST(Searches, OnlyAddWithinTheBudgetAndFoolAModelOfRatios) {
   for (const char* kind : {"logistic", "mlp", "lstm"}) {
     const Model model = train(data(), {.kind = kind, .window_steps = 0}).model;

@@ -3,6 +3,8 @@
 #include "features/reductions.h"
 #include "learn/adversary/guide.h"
 
+#include <algorithm>
+
 namespace telltale {
 
 CountArena::CountArena(const Model& model, const Form& guide, const Judgement& start,
@@ -47,18 +49,20 @@ FeatureArena::FeatureArena(const Model& model, const Form& guide, const Judgemen
 
 Judgement FeatureArena::judge(const Change& change) {
   Features features = start_.features;
-  const size_t width = spreads_.size();
-  for (size_t i = 0; i < change.size(); ++i)
-    features.vectors().row(i / width)[i % width] += change[i] * spreads_[i % width];
+  const float* next = change.data();
+  for (size_t row = 0; row < features.vectors().rows(); ++row) {
+    const std::span<float> values = features.vectors().row(row);
+    for (size_t i = 0; i < values.size(); ++i) values[i] += *next++ * spreads_[i];
+  }
   return judge_.of_frame(start_.frame, std::move(features));
 }
 
 Change FeatureArena::slopes(const Judgement& at) {
   const Matrix by_feature = slopes_of(guide_, at);
-  const size_t width = spreads_.size();
   Change slopes(most.size());
-  for (size_t i = 0; i < slopes.size(); ++i)
-    slopes[i] = by_feature.row(i / width)[i % width] * spreads_[i % width];
+  auto next = slopes.begin();
+  for (size_t row = 0; row < by_feature.rows(); ++row)
+    next = std::ranges::transform(by_feature.row(row), spreads_, next, std::multiplies()).out;
   return slopes;
 }
 

@@ -1,7 +1,6 @@
 #include "learn/adversary/guide.h"
 
-#include <algorithm>
-#include <numeric>
+#include <Eigen/Core>
 
 #include "base/names.h"
 #include "base/random.h"
@@ -26,18 +25,34 @@ Form fit(std::string_view name, const Examples& examples, uint64_t seed) {
 
 std::optional<bool> by_label(size_t /*run*/, Label label) { return label != kBenignLabel; }
 
-void add_slopes(const Perceptron& form, std::span<const float> row, double weight,
-                std::span<float> slopes) {
+/// Writes the slopes of each row's margin, times its weight. Here a row is a column.
+void network_slopes(const Perceptron& form, const Matrix& rows, const Eigen::ArrayXf& row_weights,
+                    Matrix& slopes) {
+  constexpr float kSaturated = 40;  // Beyond it, slopes would be slow subnormal numbers.
   const Standardiser& standard = form.standard();
-  std::vector<float> inputs(row.size());
-  for (size_t i = 0; i < row.size(); ++i) inputs[i] = standard.clipped(row, i);
-  for (const Perceptron::Unit& unit : form.units()) {
-    const double active =
-        sigmoid(std::inner_product(inputs.begin(), inputs.end(), unit.weights.begin(), unit.bias));
-    const auto gain = static_cast<float>(weight * unit.output * active * (1 - active));
-    for (size_t i = 0; i < row.size(); ++i)
-      slopes[i] += gain * unit.weights[i] * standard.scales[i];
+  const auto features = static_cast<Eigen::Index>(rows.columns());
+  const Eigen::Index units = std::ssize(form.units());
+  Eigen::MatrixXf inputs(features, row_weights.size());
+  for (Eigen::Index row = 0; row < inputs.cols(); ++row) {
+    for (Eigen::Index i = 0; i < features; ++i) inputs(i, row) = standard.clipped(rows.row(row), i);
   }
+  Eigen::MatrixXf weights(features, units);
+  Eigen::ArrayXf biases(units);
+  Eigen::ArrayXf outputs(units);
+  for (Eigen::Index i = 0; i < units; ++i) {
+    const Perceptron::Unit& unit = form.units()[i];
+    weights.col(i) = Eigen::VectorXf::Map(unit.weights.data(), features);
+    biases(i) = unit.bias;
+    outputs(i) = unit.output;
+  }
+  // The slope of the sigmoid at x is e / (1 + e)², with e = exp(-|x|).
+  Eigen::ArrayXXf gains = weights.transpose() * inputs;
+  gains.colwise() += biases;
+  gains = (-gains.abs().min(kSaturated)).exp();
+  gains = ((gains / (1 + gains).square()).colwise() * outputs).rowwise() * row_weights.transpose();
+  weights.array().colwise() *= Eigen::ArrayXf::Map(standard.scales.data(), features);
+  Eigen::MatrixXf::Map(slopes.row(0).data(), features, inputs.cols()).noalias() =
+      weights * gains.matrix();
 }
 
 }  // namespace
@@ -78,17 +93,23 @@ Form proxy_of(const Model& model, std::vector<RunWindows> runs, uint64_t seed) {
 Matrix slopes_of(const Form& guide, const Judgement& judgement) {
   const Features& features = judgement.features;
   Matrix slopes(features.columns(), features.vectors().rows());
+  const auto weight_of = [&](size_t window) {
+    return features.rows() == 1 ? 1 : std::fmax(0, sigmoid(judgement.log_odds[window]));
+  };
+  if (const auto* network = std::get_if<Perceptron>(&guide.variant())) {
+    Eigen::ArrayXf weights(features.rows());
+    for (Eigen::Index i = 0; i < weights.size(); ++i) weights(i) = static_cast<float>(weight_of(i));
+    network_slopes(*network, features.vectors(), weights, slopes);
+    return slopes;
+  }
   for (size_t window = 0; window < features.rows(); ++window) {
-    const double weight =
-        features.rows() == 1 ? 1 : std::fmax(0, sigmoid(judgement.log_odds[window]));
+    const double weight = weight_of(window);
     const auto add = [&](std::span<const float> more, size_t row) {
       for (size_t i = 0; i < more.size(); ++i)
         slopes.row(row)[i] += static_cast<float>(weight * more[i]);
     };
     if (const auto* linear = std::get_if<Linear>(&guide.variant())) {
       add(linear->weights(), window);
-    } else if (const auto* network = std::get_if<Perceptron>(&guide.variant())) {
-      add_slopes(*network, features.row(window), weight, slopes.row(window));
     } else if (const auto* lstm = std::get_if<Lstm>(&guide.variant())) {
       const Matrix steps = lstm->gradient({features.row(window), features.columns()});
       for (size_t i = 0; i < steps.rows(); ++i)

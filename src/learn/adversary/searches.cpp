@@ -1,6 +1,7 @@
 #include "learn/adversary/searches.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "base/random.h"
@@ -10,7 +11,8 @@ namespace {
 
 constexpr int kRounds = 10;
 
-/// A search's place, and the best that it has been.
+/// A search's place, and the best that it has been. No predictor can learn the signs of slopes, so
+/// its loops do not branch on them.
 class Walk {
  public:
   explicit Walk(Arena& arena) : change(arena.most.size()), arena_(arena) { look(); }
@@ -23,18 +25,21 @@ class Walk {
   Change open_slopes() {
     Change slopes = arena_.slopes(at_);
     for (size_t i = 0; i < slopes.size(); ++i) {
-      if (!std::isfinite(slopes[i]) || change[i] == bound(i, slopes[i])) slopes[i] = 0;
+      const float slope = std::isfinite(slopes[i]) ? slopes[i] : 0;
+      slopes[i] = slope * static_cast<float>(change[i] != bound(i, slope));
     }
     return slopes;
   }
-  float bound(size_t i, float slope) const { return slope > 0 ? arena_.least[i] : arena_.most[i]; }
+  float bound(size_t i, float slope) const {
+    return std::array{arena_.most[i], arena_.least[i]}[slope > 0];
+  }
 
   /// Each number goes downhill by that share of its whole range.
   void step_by_sign(float share) {
     const Change slopes = open_slopes();
     for (size_t i = 0; i < slopes.size(); ++i) {
-      if (slopes[i] != 0)
-        change[i] -= std::copysign(share * (arena_.most[i] - arena_.least[i]), slopes[i]);
+      const auto sign = static_cast<float>((slopes[i] > 0) - (slopes[i] < 0));
+      change[i] -= sign * share * (arena_.most[i] - arena_.least[i]);
     }
     look();
   }
@@ -59,7 +64,7 @@ class Walk {
 
   void look() {
     for (size_t i = 0; i < change.size(); ++i)
-      change[i] = std::clamp(change[i], arena_.least[i], arena_.most[i]);
+      change[i] = std::min(std::max(change[i], arena_.least[i]), arena_.most[i]);
     at_ = arena_.judge(change);
     if (at_.score >= lowest_) return;
     lowest_ = at_.score;
@@ -96,11 +101,11 @@ Change jsma(Arena& arena) {
   const size_t at_once = (in_all + kRounds - 1) / kRounds;
   for (size_t moved = 0; moved < in_all && walk.goes_on(); moved += at_once) {
     const Change slopes = walk.open_slopes();
-    const auto gain = [&](size_t i) {
-      return slopes[i] * (walk.change[i] - walk.bound(i, slopes[i]));
-    };
+    Change gains(slopes.size());
+    for (size_t i = 0; i < gains.size(); ++i)
+      gains[i] = slopes[i] * (walk.change[i] - walk.bound(i, slopes[i]));
     std::ranges::partial_sort(order, order.begin() + static_cast<long>(at_once), std::greater(),
-                              gain);
+                              [&](size_t i) { return gains[i]; });
     for (const size_t i : std::span(order).first(at_once)) {
       if (slopes[i] != 0) walk.change[i] = walk.bound(i, slopes[i]);
     }

@@ -29,6 +29,16 @@ double period_of(std::span<const WeightedSpan> spans) {
 
 }  // namespace
 
+std::vector<size_t> heaviest_steps(std::span<const double> weights, size_t most) {
+  std::vector<size_t> steps;
+  for (size_t step = 0; step < weights.size(); ++step) {
+    if (weights[step] > 0) steps.push_back(step);
+  }
+  std::ranges::stable_sort(steps, {}, [&](size_t step) { return -weights[step]; });
+  steps.resize(std::min(most, steps.size()));
+  return steps;
+}
+
 std::vector<WeightedSpan> heavy_spans(std::span<const double> weights) {
   const double bar = kLeastShareOfHeaviestStep * std::ranges::max(weights);
   if (!(bar > 0)) return {};

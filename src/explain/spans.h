@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <string>
 #include <vector>
 
 #include "features/frame.h"
@@ -13,6 +12,9 @@ struct WeightedSpan {
   double weight = 0;
   double centre = 0;  ///< Of its weight, in steps. It moves less than the edges do.
 };
+
+/// Up to that many steps that weigh anything, heaviest first.
+std::vector<size_t> heaviest_steps(std::span<const double> weights, size_t most);
 
 /// The stretches in which weight gathers, heaviest first. Faint ones are left out.
 std::vector<WeightedSpan> heavy_spans(std::span<const double> weights);

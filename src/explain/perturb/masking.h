@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -15,14 +16,19 @@ struct Mask {
   std::span<const uint32_t> features;  ///< Empty for all.
 };
 
+/// The masks of one must not overlap, unless they hide different features.
+using Perturbation = std::vector<Mask>;
+using PerturbationAt = std::function<Perturbation(size_t index)>;
+
 /// Scores one run again and again, with parts of it hidden.
 class Masking {
  public:
   virtual ~Masking() = default;
 
-  /// In log-odds: those of the run or, for a windowed model, their sum over its incidents.
-  /// The masks of one call must not overlap, unless they hide different features.
-  virtual double evidence(std::span<const Mask> masks) = 0;
+  /// What is left after each of `count` perturbations, in log-odds: those of the run or, for a
+  /// windowed model, their sum over its incidents. Each is asked for once, in order. Many at once
+  /// are faster to score.
+  virtual std::vector<double> evidence(size_t count, const PerturbationAt& perturbation) = 0;
 
   Frame frame;        ///< Whose steps the masks count in.
   size_t finest = 1;  ///< The model cannot tell apart steps closer than this.

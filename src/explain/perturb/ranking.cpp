@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "explain/spans.h"
+
 namespace telltale {
 namespace {
 
@@ -26,8 +28,8 @@ size_t piece_size(size_t steps, size_t most_pieces, size_t finest) {
   return finest * ((steps - 1) / (most_pieces * finest) + 1);
 }
 
-std::vector<std::vector<Mask>> parts_of(const std::vector<Window>& pieces) {
-  std::vector<std::vector<Mask>> parts;
+std::vector<Perturbation> parts_of(const std::vector<Window>& pieces) {
+  std::vector<Perturbation> parts;
   parts.reserve(pieces.size());
   for (const Window& piece : pieces) parts.push_back({{piece}});
   return parts;
@@ -35,12 +37,7 @@ std::vector<std::vector<Mask>> parts_of(const std::vector<Window>& pieces) {
 
 /// The heaviest steps, up to that many, as stretches.
 std::vector<Window> heaviest(std::span<const double> weights, size_t most) {
-  std::vector<size_t> order;
-  for (size_t step = 0; step < weights.size(); ++step) {
-    if (weights[step] > 0) order.push_back(step);
-  }
-  std::ranges::stable_sort(order, {}, [&](size_t step) { return -weights[step]; });
-  order.resize(std::min(most, order.size()));
+  std::vector<size_t> order = heaviest_steps(weights, most);
   std::ranges::sort(order);
   std::vector<Window> stretches;
   for (const size_t step : order) {
@@ -64,14 +61,20 @@ size_t steps_to_test(std::span<const double> weights) {
 
 }  // namespace
 
-std::vector<double> Ranker::weigh(const std::vector<Part>& parts) {
-  Part masks;
-  const auto evidence_without = [&](std::span<const uint8_t> hidden) {
-    masks.clear();
-    for (size_t i = 0; i < parts.size(); ++i) {
-      if (hidden[i] != 0) masks.insert(masks.end(), parts[i].begin(), parts[i].end());
-    }
-    return masking_.evidence(masks);
+double Ranker::evidence_after(const Perturbation& masks) {
+  return masking_.evidence(1, [&](size_t) { return masks; })[0];
+}
+
+std::vector<double> Ranker::weigh(const std::vector<Perturbation>& parts) {
+  const auto evidence_without = [&](const Matrix& hidden) {
+    return masking_.evidence(hidden.rows(), [&](size_t row) {
+      Perturbation masks;
+      masks.reserve(parts.size());
+      for (size_t i = 0; i < parts.size(); ++i) {
+        if (hidden.row(row)[i] != 0) masks.insert(masks.end(), parts[i].begin(), parts[i].end());
+      }
+      return masks;
+    });
   };
   const size_t perturbations =
       std::max(kFewestPerturbations, masking_.samples_per_part * parts.size());
@@ -82,24 +85,30 @@ std::vector<double> Ranker::weigh(const std::vector<Part>& parts) {
 }
 
 std::vector<double> Ranker::weigh_by_sweeping(const std::vector<Window>& pieces) {
-  Part all;
+  Perturbation all;
   for (const Window& piece : pieces) all.push_back({piece});
-  const double most = masking_.evidence({});
-  const double least = masking_.evidence(all);
+  const double most = evidence_after({});
+  const double least = evidence_after(all);
   for (size_t width = 1; most > least && width <= kWidestSweep; width *= 2) {
-    std::vector<double> weights(all.size());
-    for (size_t first = 0; first < all.size(); ++first) {
+    const auto row_end = [&](size_t first) {
       size_t end = first + 1;
       while (end < std::min(first + width, all.size()) && pieces[end].begin == pieces[end - 1].end)
         ++end;
-      Part others = all;
-      others.erase(others.begin() + static_cast<ptrdiff_t>(first),
-                   others.begin() + static_cast<ptrdiff_t>(end));
-      const double alone = masking_.evidence(others) - least;
-      const double beside_the_rest =
-          most - masking_.evidence(std::span(all).subspan(first, end - first));
-      for (size_t i = first; i < end; ++i)
-        weights[i] += std::max(0.0, alone + beside_the_rest) / (width * width);
+      return end;
+    };
+    const std::vector<double> alone = masking_.evidence(all.size(), [&](size_t first) {
+      Perturbation others(all.data(), all.data() + first);
+      others.insert(others.end(), all.data() + row_end(first), all.data() + all.size());
+      return others;
+    });
+    const std::vector<double> without = masking_.evidence(all.size(), [&](size_t first) {
+      return Perturbation(all.data() + first, all.data() + row_end(first));
+    });
+    std::vector<double> weights(all.size());
+    for (size_t first = 0; first < all.size(); ++first) {
+      const double gain = std::max(0.0, (alone[first] - least) + (most - without[first]));
+      for (size_t i = first, end = row_end(first); i < end; ++i)
+        weights[i] += gain / (width * width);
     }
     // Pieces that simply add up give twice the whole.
     const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
@@ -166,9 +175,9 @@ std::vector<double> Ranker::weigh_signals(std::span<const SignalFeatures> signal
                                           std::span<const double> step_weights) {
   std::vector<Window> stretches = heaviest(step_weights, kMostStepsForSignals);
   if (stretches.empty()) stretches = {{0, masking_.frame.steps}};
-  std::vector<Part> parts;
+  std::vector<Perturbation> parts;
   for (const SignalFeatures& signal : signals) {
-    Part& part = parts.emplace_back();
+    Perturbation& part = parts.emplace_back();
     if (!signal.own.empty()) {
       for (const Window& stretch : stretches) part.push_back({stretch, signal.own});
     }
@@ -186,22 +195,24 @@ std::vector<double> Ranker::weigh_signals(std::span<const SignalFeatures> signal
 MaskingTest Ranker::test(std::span<const double> step_weights) {
   const size_t steps = step_weights.size();
   const std::vector<Window> stretches = heaviest(step_weights, steps_to_test(step_weights));
-  const double whole = masking_.evidence({});
-  // All stretches move together, round the end of the run, so that they never overlap.
-  const auto loss_when_moved = [&](size_t shift) {
-    Part masks;
+  // All stretches move together, round the end of the run, so that they never overlap. The first
+  // time, they stay.
+  const std::vector<double> left = masking_.evidence(1 + kRandomMaskings, [&](size_t turn) {
+    const size_t shift = turn == 0 ? 0 : random_.below(steps);
+    Perturbation masks;
     for (const Window& stretch : stretches) {
       const size_t begin = (stretch.begin + shift) % steps;
       const size_t end = begin + stretch.size();
       masks.push_back({{begin, std::min(end, steps)}});
       if (end > steps) masks.push_back({{0, end - steps}});
     }
-    return whole - masking_.evidence(masks);
-  };
-  MaskingTest result{.top_ranked = loss_when_moved(0)};
+    return masks;
+  });
+  const double whole = evidence_after({});
+  MaskingTest result{.top_ranked = whole - left[0]};
   for (const Window& stretch : stretches) result.steps += stretch.size();
-  for (int i = 0; i < kRandomMaskings; ++i)
-    result.at_random += loss_when_moved(random_.below(steps)) / kRandomMaskings;
+  for (const double one : std::span(left).subspan(1))
+    result.at_random += (whole - one) / kRandomMaskings;
   return result;
 }
 

@@ -40,9 +40,9 @@ class Ranker {
   const std::vector<Surrogate>& surrogates() const { return surrogates_; }
 
  private:
-  using Part = std::vector<Mask>;
-
-  std::vector<double> weigh(const std::vector<Part>& parts);
+  double evidence_after(const Perturbation& masks);
+  /// A weight for each part, which its masks hide.
+  std::vector<double> weigh(const std::vector<Perturbation>& parts);
   /// By what each short row of pieces gives alone, and beside all the others. Where a few pieces
   /// convince the model, random masks nearly always leave enough, and a regression would fit noise.
   /// Empty if no short row tells.

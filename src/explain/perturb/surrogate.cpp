@@ -27,17 +27,31 @@ struct Perturbations {
 /// together. Some hide nearly all, or a behaviour that recurs would never be seen to matter.
 Perturbations perturb(Eigen::Index parts, Eigen::Index count, Random& random,
                       const EvidenceWithout& evidence_without) {
-  Perturbations made{Eigen::MatrixXd(parts, count), Eigen::VectorXd(count)};
-  std::vector<uint8_t> hidden(parts);
+  Eigen::MatrixXd present(parts, count);
+  Matrix hidden(parts, count);
   for (Eigen::Index i = 0; i < count; ++i) {
     const double share = 0.1 + 0.4 * random.uniform();
     for (Eigen::Index part = 0; part < parts; ++part) {
-      hidden[part] = i % 2 == 0 ? random.uniform() < share : hidden[part] == 0;
-      made.present(part, i) = 1 - hidden[part];
+      hidden.row(i)[part] = i % 2 == 0 ? random.uniform() < share : hidden.row(i - 1)[part] == 0;
+      present(part, i) = 1 - hidden.row(i)[part];
     }
-    made.evidence(i) = evidence_without(hidden);
   }
-  return made;
+  return {std::move(present), Eigen::VectorXd::Map(evidence_without(hidden).data(), count)};
+}
+
+/// The points go down side by side, which hides the wait for each node and needs no branch.
+void add_votes(const Tree& tree, const Matrix& points, std::span<const size_t> which,
+               std::span<size_t> votes) {
+  std::vector<uint32_t> at(which.size());
+  for (uint32_t moved = 1; moved != 0;) {
+    moved = 0;
+    for (size_t i = 0; i < at.size(); ++i) {
+      const TreeNode& node = tree[at[i]];
+      moved |= node.left;
+      at[i] = std::max(at[i], node.child_for(points.row(which[i])) * !node.is_leaf());
+    }
+  }
+  for (size_t i = 0; i < at.size(); ++i) votes[which[i]] += -tree[at[i]].value < kShallow;
 }
 
 /// The perturbations that most trees find ordinary, given how much they hid (Algorithm 3).
@@ -48,10 +62,13 @@ Rows vote_out_outliers(const Perturbations& made, uint64_t seed) {
                              static_cast<float>(made.evidence(i))});
   }
   std::vector<size_t> votes(points.rows());
-  for (size_t tree = 0; tree < kVotingTrees; ++tree) {
-    const TreeEnsemble voter = fit_isolation_forest(points, 1, seed + tree);
-    for (size_t i = 0; i < votes.size(); ++i)
-      votes[i] += voter.margin(points.row(i)) > 1 - kShallow;
+  std::vector<size_t> undecided(points.rows());
+  std::iota(undecided.begin(), undecided.end(), 0);
+  for (size_t voted = 1; !undecided.empty(); ++voted) {
+    add_votes(fit_isolation_tree(points, seed++), points, undecided, votes);
+    std::erase_if(undecided, [&](size_t i) {
+      return 2 * votes[i] > kVotingTrees || 2 * (voted - votes[i]) >= kVotingTrees;
+    });
   }
   Rows kept;
   for (size_t i = 0; i < votes.size(); ++i) {

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
-#include <span>
 #include <vector>
 
+#include "base/matrix.h"
 #include "base/random.h"
 #include "recording/channel.h"
 
@@ -19,8 +18,8 @@ struct Surrogate {
   size_t outliers = 0;
 };
 
-/// The evidence that is left when the parts marked 1 are hidden.
-using EvidenceWithout = std::function<double(std::span<const uint8_t> hidden)>;
+/// For each row, the evidence that is left when the parts marked 1 in it are hidden.
+using EvidenceWithout = std::function<std::vector<double>(const Matrix& hidden)>;
 
 /// Hides parts at random, lets an isolation forest vote out the odd results if `drop_outliers`,
 /// and fits ridge regression to the rest.

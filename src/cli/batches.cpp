@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "base/error.h"
+#include "base/first_of.h"
 #include "cli/console.h"
 #include "cli/session.h"
 
@@ -65,10 +66,9 @@ std::optional<int> record_in_batches(const Arguments& arguments, const SensorOpt
   std::vector<live::Event> troubles;
   std::optional<int> status;
   for (size_t batch = 0; batch < count; ++batch) {
-    const auto rest = std::span(options.events).subspan(batch * size);
+    const auto events = first_of(std::span(options.events).subspan(batch * size), size);
     SensorOptions some = options;
-    some.events.assign(rest.begin(),
-                       rest.begin() + std::ssize(rest.first(std::min(size, rest.size()))));
+    some.events.assign(events.begin(), events.end());
     print_note(fmt::format("run {} of {}", batch + 1, count));
 
     Session session = open_session(unrecorded, some);

@@ -4,7 +4,6 @@
 #include "cli/inputs.h"
 #include "cli/monitor/commands.h"
 #include "cli/outputs.h"
-#include "models/model_file.h"
 #include "report/evaluation.h"
 #include "report/html/evaluation_page.h"
 
@@ -14,9 +13,10 @@ namespace {
 Evaluation evaluate(const Arguments& arguments) {
   if (!arguments.model.empty()) {
     const Model model = chosen_model(arguments);
-    const Dataset dataset = read_dataset(arguments);
+    const Dataset dataset = read_dataset(arguments, Classes::kBenignOrBoth);
     Evaluation evaluation = evaluate_model(model, dataset, show_progress);
-    if (arguments.audit) evaluation.doubts = audit_test_data(dataset, arguments.split.seed);
+    if (arguments.audit && evaluation.malicious > 0)
+      evaluation.doubts = audit_test_data(dataset, arguments.split.seed);
     return evaluation;
   }
   const Dataset dataset = read_dataset(arguments);

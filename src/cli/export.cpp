@@ -40,9 +40,7 @@ int run_export(const Arguments& arguments) {
   const exporting::Target& target = find_named(exporting::targets(), arguments.target, "--to");
   check_flags(arguments, target);
   const Model model = chosen_model(arguments);
-  std::vector<Recording> runs;
-  for (const std::string& path : arguments.files)
-    std::ranges::move(read_input(path, arguments).runs, std::back_inserter(runs));
+  std::vector<Recording> runs = read_runs(arguments);
   Random(0).shuffle(runs);  // Not all may be used, and files often hold one class after the other.
 
   ExportSummary summary{.target = std::string(target.name),

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "base/names.h"
 #include "cli/console.h"
 #include "learn/cascade.h"
+#include "recording/labels.h"
 #include "recording/pairing.h"
 
 namespace telltale {
@@ -49,6 +51,23 @@ void warn_of_unmatched_channels(const Arguments& arguments, const Dataset& datas
     print_warning(
         fmt::format("--not-evidence {0} has no effect: no channel's name starts so", start),
         "see the names with: telltale inspect");
+  }
+}
+
+void warn_of_unmatched_labels(const Arguments& arguments, const std::vector<Recording>& runs) {
+  constexpr size_t kLabelsNamed = 8;
+  if (arguments.benign_labels.empty()) return;
+  std::set<std::string> keys;
+  std::vector<std::string> labels;
+  for (const Recording& run : runs) {
+    for (const std::string_view label : labels_in(run)) {
+      if (keys.insert(label_key(label)).second) labels.emplace_back(label);
+    }
+  }
+  for (const std::string& label : arguments.benign_labels) {
+    if (keys.contains(label_key(label))) continue;
+    print_warning(fmt::format("--benign {} has no effect: no run has that label", label),
+                  labels.empty() ? "" : "the labels are: " + some_of(labels, kLabelsNamed));
   }
 }
 

@@ -20,6 +20,9 @@ void warn_of_idle_training_flags(const Arguments& arguments, const Dataset& data
 /// The part of that which depends on the data, and so holds for `compare` too.
 void warn_of_unmatched_channels(const Arguments& arguments, const Dataset& dataset);
 
+/// A mistyped `--benign` would leave the runs that it meant on the malicious side.
+void warn_of_unmatched_labels(const Arguments& arguments, const std::vector<Recording>& runs);
+
 /// For `scan` and `explain`.
 void warn_of_idle_target_flags(const Arguments& arguments);
 

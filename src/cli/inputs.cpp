@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/console.h"
+#include "cli/idle_flags.h"
 #include "formats/capture/listing.h"
 #include "integer/samples.h"
 #include "learn/cascade.h"
@@ -14,8 +15,11 @@
 #include "watch/builtin_model.h"
 
 namespace telltale {
-
 namespace {
+
+std::string source_of(const Arguments& arguments) {
+  return fmt::format("{}", fmt::join(arguments.files, ", "));
+}
 
 Reading read_unless_captures(const std::string& path, const ReadOptions& options,
                              const Arguments& arguments) {
@@ -72,16 +76,26 @@ Model chosen_model(const Arguments& arguments) {
   return model;
 }
 
-Dataset read_dataset(const Arguments& arguments, bool needs_both_classes) {
-  std::vector<Recording> recordings;
-  for (const std::string& path : arguments.files) {
-    std::ranges::move(read_input(path, arguments).runs, std::back_inserter(recordings));
-  }
-  const std::string source = fmt::format("{}", fmt::join(arguments.files, ", "));
+std::vector<Recording> read_runs(const Arguments& arguments) {
+  std::vector<Recording> runs;
+  for (const std::string& path : arguments.files)
+    std::ranges::move(read_input(path, arguments).runs, std::back_inserter(runs));
+  return runs;
+}
+
+Dataset label_runs(const std::vector<Recording>& runs, const Arguments& arguments,
+                   Unlabelled unlabelled) {
+  warn_of_unmatched_labels(arguments, runs);
+  return make_dataset(runs, source_of(arguments), arguments.benign_labels, unlabelled);
+}
+
+Dataset read_dataset(const Arguments& arguments, Classes needed) {
   Dataset dataset =
-      make_dataset(recordings, source, arguments.benign_labels,
-                   needs_both_classes ? Unlabelled::kAreRefused : Unlabelled::kAreBenign);
-  if (needs_both_classes) require_both_classes(dataset, source);
+      label_runs(read_runs(arguments), arguments,
+                 needed == Classes::kAny ? Unlabelled::kAreBenign : Unlabelled::kAreRefused);
+  const std::string source = source_of(arguments);
+  if (needed == Classes::kBoth || (needed == Classes::kBenignOrBoth && !dataset.behaviours.empty()))
+    require_both_classes(dataset, source);
   if (arguments.mode == "both" && !has_pairs(dataset)) {
     throw Error(source + ": --mode both needs runs that pair counters with a trace",
                 "give a manifest with a 'trace' column beside 'path'");

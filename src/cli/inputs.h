@@ -19,7 +19,21 @@ Reading read_input(const std::string& path, const Arguments& arguments);
 /// The one that `-m` names, else the built-in one.
 Model chosen_model(const Arguments& arguments);
 
-/// All of `arguments.files`, with their labels.
-Dataset read_dataset(const Arguments& arguments, bool needs_both_classes = true);
+/// The runs of all of `arguments.files`.
+std::vector<Recording> read_runs(const Arguments& arguments);
+
+/// Labels them as the flags say.
+Dataset label_runs(const std::vector<Recording>& runs, const Arguments& arguments,
+                   Unlabelled unlabelled);
+
+enum class Classes : uint8_t {
+  kBoth,
+  kBenignOrBoth,  ///< Enough to measure false positives.
+  kAny,           ///< Runs without a label are benign.
+};
+
+/// All of `arguments.files`, with their labels. Throws unless they have the classes that are
+/// needed.
+Dataset read_dataset(const Arguments& arguments, Classes needed = Classes::kBoth);
 
 }  // namespace telltale

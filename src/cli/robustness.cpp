@@ -6,7 +6,6 @@
 #include "cli/inputs.h"
 #include "cli/monitor/commands.h"
 #include "cli/outputs.h"
-#include "models/model_file.h"
 
 namespace telltale {
 
@@ -14,7 +13,7 @@ int run_robustness(const Arguments& arguments) {
   refuse_monitor("robustness", arguments);
   check_output(arguments.report, arguments);
   const std::optional<Model> given =
-      arguments.model.empty() ? std::nullopt : std::optional(load_model(arguments.model));
+      arguments.model.empty() ? std::nullopt : std::optional(chosen_model(arguments));
   const Dataset dataset = read_dataset(arguments);
   warn_of_idle_training_flags(arguments, dataset);
   const Robustness result =

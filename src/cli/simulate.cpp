@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "report/json.h"
+#include "report/text_table.h"
 
 namespace telltale {
 
@@ -17,7 +18,7 @@ int run_simulate(const Arguments& arguments) {
     print_result(
         fmt::format("Wrote {0} simulated captures. Next:\n  telltale train {1}/train.csv -o model\n"
                     "  telltale eval -m model {1}/test.csv\n",
-                    count, arguments.output));
+                    count, printable(arguments.output)));
   }
   return kExitFine;
 }

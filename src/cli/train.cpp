@@ -17,8 +17,8 @@ int run_train(const Arguments& arguments) {
   if (wants_monitor(arguments)) return train_monitor_command(arguments);
   constexpr double kLittleBetterThanChance = 0.64;  // The log loss of a coin is 0.69.
   check_output(arguments.output, arguments);
-  const bool needs_labels = !arguments.training.benign_only;
-  const Dataset dataset = read_dataset(arguments, needs_labels);
+  const Dataset dataset =
+      read_dataset(arguments, arguments.training.benign_only ? Classes::kAny : Classes::kBoth);
   warn_of_idle_training_flags(arguments, dataset);
   const auto [model, trials] = train(dataset, arguments.training);
   if (model.plan.windowing.whole_run())

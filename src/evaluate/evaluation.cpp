@@ -16,20 +16,17 @@ namespace {
 /// A run that is judged by its samples gives this many clusters, if it is the only one.
 constexpr size_t kClustersInLoneRun = 20;
 
-std::vector<PartResult> results_by_program(const Dataset& dataset,
-                                           const std::vector<Scorecard>& cards) {
-  std::map<std::string_view, std::vector<Case>> by_program;
-  for (size_t i = 0; i < cards.size(); ++i) {
-    const std::string_view program = dataset.runs[i].recording.tag(kProgramTag);
-    if (!program.empty())
-      std::ranges::copy(cards[i].cases, std::back_inserter(by_program[program]));
+PartResult result_of(std::string name, const std::vector<Case>& cases) {
+  const Metrics metrics = measure(cases);
+  PartResult result{.name = std::move(name),
+                    .recall = metrics.recall,
+                    .false_positive_rate = metrics.false_positive_rate,
+                    .auc = metrics.auc};
+  for (const Case& one : cases) {
+    result.cases += one.count;
+    result.errors += one.is_right() ? 0 : one.count;
   }
-  std::vector<PartResult> results;
-  results.reserve(by_program.size());
-  for (const auto& [program, cases] : by_program)
-    results.push_back(result_of(std::string(program), cases));
-  std::ranges::stable_sort(results, std::greater(), &PartResult::errors);
-  return results;
+  return result;
 }
 
 std::vector<Case> clustered_cases(const Dataset& dataset, const std::vector<Scorecard>& cards,
@@ -63,39 +60,50 @@ double behaviour_accuracy(const Dataset& dataset, const std::vector<Scorecard>& 
 
 void summarise(const Dataset& dataset, const std::vector<Scorecard>& cards, uint64_t seed,
                Evaluation& result) {
-  const bool by_program =
+  const bool holds_out_programs =
       result.split != "run" && result.split != "time" && result.split != "sample";
-  const std::vector<Case> cases = clustered_cases(dataset, cards, by_program);
-  for (const Case& one : cases) {
-    (one.malicious ? result.malicious : result.benign) += one.count;
-    result.confusion[one.malicious][static_cast<size_t>(one.verdict)] += one.count;
-    result.unknown += one.verdict == Verdict::kUnknown ? one.count : 0;
-  }
-  for (const Scorecard& card : cards) {
+  result.tally(clustered_cases(dataset, cards, holds_out_programs), seed);
+  std::map<std::string_view, std::vector<Case>> by_program;
+  for (size_t i = 0; i < cards.size(); ++i) {
+    const Scorecard& card = cards[i];
     if (result.first_unknown.reason.empty()) result.first_unknown = card.blindness;
     std::ranges::copy(card.detection_delays_s, std::back_inserter(result.detection_delays_s));
     result.false_alarms += card.false_alarms;
     result.benign_s += card.benign_s;
+    std::ranges::copy(card.cases,
+                      std::back_inserter(by_program[dataset.runs[i].recording.tag(kProgramTag)]));
   }
-  result.metrics = measure(cases);
-  result.curve = curve_of(cases);
-  result.intervals = intervals_of(cases, seed);
   result.behaviour_accuracy = behaviour_accuracy(dataset, cards);
-  result.programs = results_by_program(dataset, cards);
+  result.programs = program_results(by_program);
 }
 
 }  // namespace
 
-PartResult result_of(std::string name, const std::vector<Case>& cases) {
-  const Metrics metrics = measure(cases);
-  PartResult result{.name = std::move(name),
-                    .recall = metrics.recall,
-                    .false_positive_rate = metrics.false_positive_rate};
-  for (const Case& one : cases) {
-    result.cases += one.count;
-    result.errors += one.is_right() ? 0 : one.count;
-  }
+PartResult fold_result(std::string name, const std::vector<Case>& cases) {
+  PartResult result = result_of(std::move(name), cases);
+  result.curve = curve_of(cases);
   return result;
+}
+
+std::vector<PartResult> program_results(
+    const std::map<std::string_view, std::vector<Case>>& by_program) {
+  std::vector<PartResult> results;
+  for (const auto& [program, cases] : by_program) {
+    if (!program.empty()) results.push_back(result_of(std::string(program), cases));
+  }
+  std::ranges::stable_sort(results, std::greater(), &PartResult::errors);
+  return results;
+}
+
+void Evaluation::tally(const std::vector<Case>& cases, uint64_t seed) {
+  for (const Case& one : cases) {
+    (one.malicious ? malicious : benign) += one.count;
+    confusion[one.malicious][static_cast<size_t>(one.verdict)] += one.count;
+    unknown += one.verdict == Verdict::kUnknown ? one.count : 0;
+  }
+  metrics = measure(cases);
+  curve = curve_of(cases);
+  intervals = intervals_of(cases, seed);
 }
 
 Evaluation cross_validate(const Dataset& dataset, const FoldOptions& split,
@@ -126,11 +134,9 @@ Evaluation evaluate_folds(const Folds& folds, uint64_t seed,
       cards[i] = score_run(model, judge(run.recording), run, result.per_sample);
       std::ranges::copy(cards[i].cases, std::back_inserter(cases));
     }
-    PartResult& part = result.folds.emplace_back(result_of(folds.groups[fold], cases));
+    PartResult& part = result.folds.emplace_back(fold_result(folds.groups[fold], cases));
     part.model = fmt::format("{}, {}", model.provenance.kind, model.provenance.features);
     part.events = model.events();
-    part.auc = measure(cases).auc;
-    part.curve = curve_of(cases);
   }
   summarise(folds.dataset, cards, seed, result);
   return result;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,16 +23,19 @@ struct PartResult {
   double errors = 0;
   double recall = kMissing;
   double false_positive_rate = kMissing;
+  double auc = kMissing;
 
   // Of a fold.
   std::string model;  ///< What training chose there.
   std::vector<std::string> events;
-  double auc = kMissing;
   std::vector<CurvePoint> curve;
 };
 
-/// Without the members that only a fold has.
-PartResult result_of(std::string name, const std::vector<Case>& cases);
+/// Without what training chose.
+PartResult fold_result(std::string name, const std::vector<Case>& cases);
+/// Most errors first. Cases of no named program are left out.
+std::vector<PartResult> program_results(
+    const std::map<std::string_view, std::vector<Case>>& by_program);
 
 struct Evaluation {
   std::string split;        ///< What was held out whole; "none" for a given model.
@@ -57,6 +61,9 @@ struct Evaluation {
   std::vector<PartResult> folds;
   std::vector<PartResult> programs;          ///< Most errors first.
   std::optional<std::vector<Doubt>> doubts;  ///< If the data was audited.
+
+  /// Sets the counts, metrics, intervals and curve.
+  void tally(const std::vector<Case>& cases, uint64_t seed);
 };
 
 /// Trains afresh for each fold, choices and thresholds included, and pools the held-out verdicts.

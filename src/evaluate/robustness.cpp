@@ -9,6 +9,7 @@
 #include "learn/adversary/blends.h"
 #include "learn/adversary/guide.h"
 #include "learn/adversary/searches.h"
+#include "learn/cascade.h"
 #include "learn/standardiser.h"
 #include "learn/train.h"
 
@@ -171,7 +172,9 @@ Robustness measure_robustness(const Dataset& dataset, FoldOptions split,
                               const TrainOptions& training, const Model* given) {
   split.folds = given != nullptr ? 2 : 4;
   split.fewest_programs = split.folds;
-  const Folds folds = make_folds(dataset, split);
+  // The adversary must study what the model reads.
+  const bool takes_traces = given != nullptr && given->reads_signals() && has_pairs(dataset);
+  const Folds folds = make_folds(takes_traces ? traces_of(dataset) : dataset, split);
   const auto [victims, adversarys, test] = deal(folds, given == nullptr);
   for (const Dataset* part : {given != nullptr ? &test : &victims, &adversarys, &test}) {
     if (std::ranges::none_of(part->runs, &LabelledRun::has_benign) ||
@@ -184,11 +187,12 @@ Robustness measure_robustness(const Dataset& dataset, FoldOptions split,
   }
   Model model = given != nullptr ? *given : train(victims, training).model;
   if (model.second_stage) {
-    throw Error("robustness measures one stage at a time", "use --mode counters or --mode trace");
+    throw Error("robustness measures one stage at a time",
+                "train with --mode counters or --mode trace");
   }
 
   const Ordeal ordeal(model, adversarys, test, split.seed);
-  Robustness result{folds.by, evaluate_model(model, test), ordeal.malicious_runs};
+  Robustness result{folds.by, evaluate_model(model, test), ordeal.malicious_runs, given != nullptr};
   const auto add = [&](RobustnessCurve curve) {
     result.curves.push_back(std::move(curve));
     training.progress("perturbing", result.curves.size(), 12);

@@ -26,6 +26,7 @@ struct Robustness {
   std::string split;
   Evaluation clean;  ///< On the test runs.
   size_t perturbed_runs = 0;
+  bool model_was_given = false;  ///< Then nothing was held out from its training.
   std::vector<RobustnessCurve> curves;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/first_of.h"
 #include "base/statistics.h"
 #include "explain/places.h"
 #include "explain/reasons.h"
@@ -70,7 +71,7 @@ void rank_reasons(const Attribution& attribution, const std::vector<WeightedSign
   for (const Reason& reason : why.reasons) why.rest += reason.contribution;
   why.reasons.clear();
   const std::vector<Reason> known = attribution.why(true, SIZE_MAX).reasons;
-  for (const WeightedSignal& signal : std::span(signals).first(std::min(most, signals.size()))) {
+  for (const WeightedSignal& signal : first_of(signals, most)) {
     if (signal.weight <= 0) break;
     const auto found = std::ranges::find(known, signal.name, &Reason::feature);
     why.reasons.push_back(found != known.end() ? *found : Reason{signal.name});

@@ -8,25 +8,12 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "recording/labels.h"
 
 namespace telltale {
 namespace {
 
 constexpr size_t kMaxBehaviours = 200;
-
-/// "No Malware", "no_malware" and "NO-MALWARE" are one label, as are "0" and "0.0".
-std::string key_of(std::string_view label) {
-  std::string key = lower_case(trim(label));
-  if (key.size() > 1 && key.ends_with('.')) key.pop_back();  // As in "normal." of the KDD data.
-  std::ranges::replace_if(
-      key, [](char c) { return c == '_' || c == '-'; }, ' ');
-  const size_t point = key.find_first_not_of("0123456789");
-  if (point != std::string::npos && point > 0 && (key[point] == '.' || key[point] == ',') &&
-      key.find_first_not_of('0', point + 1) == std::string::npos) {
-    key.resize(point);
-  }
-  return key;
-}
 
 class Labeller {
  public:
@@ -34,7 +21,7 @@ class Labeller {
            Unlabelled unlabelled)
       : source_(source), unlabelled_(unlabelled) {
     for (const char* name : {"benign", "0", "normal", "no malware"}) labels_[name] = kBenignLabel;
-    for (const std::string& name : benign_labels) labels_[key_of(name)] = kBenignLabel;
+    for (const std::string& name : benign_labels) labels_[label_key(name)] = kBenignLabel;
   }
 
   LabelledRun label(const Recording& recording) {
@@ -65,7 +52,7 @@ class Labeller {
                   "give a table or manifest with a 'label' column (or name it with --label), or a "
                   "folder of LABEL/PROGRAM/FILE");
     }
-    const auto [entry, is_new] = labels_.try_emplace(key_of(text), behaviours.size() + 1);
+    const auto [entry, is_new] = labels_.try_emplace(label_key(text), behaviours.size() + 1);
     if (is_new) behaviours.emplace_back(trim(text));
     if (behaviours.size() > kMaxBehaviours) {
       throw Error(fmt::format("{}: more than {} different labels", source_, kMaxBehaviours),

@@ -30,6 +30,10 @@ std::string size_text(double bytes) {
 
 std::string counters_text(size_t counters) { return counted(counters, "counter"); }
 
+std::string name_of(const Contender& one) {
+  return fmt::format("{}, {}", one.kind, counters_text(one.counters));
+}
+
 std::string comparison_json(const Comparison& comparison) {
   std::string lines;
   for (const Contender& one : comparison.contenders) {

@@ -15,5 +15,7 @@ std::string comparison_text(const Comparison& comparison);
 
 /// "1 counter", "4 counters"
 std::string counters_text(size_t counters);
+/// "jrip, 4 counters"
+std::string name_of(const Contender& one);
 
 }  // namespace telltale

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/first_of.h"
 #include "base/statistics.h"
 #include "report/text_table.h"
 
@@ -79,7 +80,7 @@ std::string evaluation_scope(const Evaluation& evaluation) {
       fmt::format("{} benign and {} malicious {}; ", whole(evaluation.benign),
                   whole(evaluation.malicious), evaluation.per_sample ? "samples" : "runs");
   text += evaluation.folds.empty()
-              ? "a given model, so fair only if it never saw them."
+              ? fmt::format("{}.", kGivenModel)
               : fmt::format("{} folds, held out by {}.", evaluation.folds.size(), evaluation.split);
   for (const std::string& note : evaluation.notes) text += ' ' + note;
   return text;
@@ -168,13 +169,10 @@ std::string evaluation_text(const Evaluation& evaluation) {
   for (const std::string& remark : remarks) text += printable(remark) + '\n';
   if (!evaluation.folds.empty()) text += parts_text(evaluation.folds, "fold");
 
-  const std::span<const PartResult> programs = evaluation.programs;
-  const size_t shown = std::min(kProgramsForPeople, programs.size());
-  if (shown > 0) text += parts_text(programs.first(shown), "program");
-  if (shown < programs.size()) {
-    text += fmt::format("and {} more programs, with no more errors each; --json lists all\n",
-                        programs.size() - shown);
-  }
+  const auto shown = first_of(evaluation.programs, kProgramsForPeople);
+  if (!shown.empty()) text += parts_text(shown, "program");
+  if (const size_t more = evaluation.programs.size() - shown.size(); more > 0)
+    text += fmt::format("and {} more programs, with no more errors each; --json lists all\n", more);
   return text + audit_text(evaluation.doubts);
 }
 

@@ -14,6 +14,7 @@ std::string evaluation_text(const Evaluation& evaluation);
 // Their parts, which comparisons and pages share.
 
 inline constexpr std::string_view kNoDoubts = "The audit found nothing amiss.";
+inline constexpr std::string_view kGivenModel = "a given model, so fair only if it never saw them";
 
 Json evaluation_object(const Evaluation& evaluation);
 /// The same without its lists.

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
+#include "base/first_of.h"
 #include "explain/places.h"
 #include "report/finding.h"
 #include "report/text_table.h"
@@ -21,25 +21,14 @@ constexpr double kPoorFit = 0.5;
 constexpr std::array<std::string_view, 5> kPatternNames{"none", "cluster", "periodic", "recurring",
                                                         "throughout"};
 
-template <typename T>
-std::span<const T> first(const std::vector<T>& items, size_t most) {
-  return std::span(items).first(std::min(most, items.size()));
-}
-
-std::vector<size_t> heaviest_steps(const Explanation& explanation) {
-  const std::vector<double>& weights = explanation.step_weights;
-  std::vector<size_t> steps(weights.size());
-  std::iota(steps.begin(), steps.end(), 0);
-  std::erase_if(steps, [&](size_t step) { return weights[step] <= 0; });
-  std::ranges::stable_sort(steps, {}, [&](size_t step) { return -weights[step]; });
-  steps.resize(std::min(kStepsListed, steps.size()));
-  return steps;
-}
-
 double period_s(const Explanation& explanation) {
   const Place whole =
       place_in(explanation.recording, explanation.frame, {0, explanation.frame.steps});
   return explanation.pattern.period_steps * (whole.end_s - whole.start_s) / explanation.frame.steps;
+}
+
+std::string step_word(const Explanation& explanation) {
+  return explanation.recording.trace() != nullptr ? "cycle" : "sample";
 }
 
 std::string pattern_sentence(const Explanation& explanation) {
@@ -65,10 +54,6 @@ std::string pattern_sentence(const Explanation& explanation) {
 
 }  // namespace
 
-std::string step_word(const Explanation& explanation) {
-  return explanation.recording.trace() != nullptr ? "cycle" : "sample";
-}
-
 bool fits_poorly(const Explanation& explanation) { return explanation.fit < kPoorFit; }
 
 std::vector<std::string> explanation_remarks(const Explanation& explanation) {
@@ -77,19 +62,29 @@ std::vector<std::string> explanation_remarks(const Explanation& explanation) {
     remarks.emplace_back("The run is benign: what is ranked here only comes closest to malice.");
   if (explanation.frame.steps > 1) remarks.push_back(pattern_sentence(explanation));
   if (!is_missing(explanation.fit)) {
-    remarks.push_back(
-        fmt::format("The explanation fits {}: R² {:.2f} on unseen perturbations ({} made, {} "
-                    "dropped as outliers).",
-                    fits_poorly(explanation) ? "poorly" : "well", explanation.fit,
-                    explanation.perturbations, explanation.outliers));
+    const bool is_void = explanation.fit <= 0;
+    remarks.push_back(fmt::format(
+        "The explanation {}: R² {:.2f} on unseen perturbations ({} made, {} dropped as outliers).",
+        is_void                    ? "does not fit"
+        : fits_poorly(explanation) ? "fits poorly"
+                                   : "fits well",
+        explanation.fit, explanation.perturbations, explanation.outliers));
+    if (is_void) {
+      remarks.emplace_back(
+          "Its weights predict the model no better than a constant does, so do not rely on them or "
+          "on their order. The verdict does not depend on them.");
+    } else if (fits_poorly(explanation)) {
+      remarks.emplace_back(
+          "Its weights miss most of what the model does, so take them and their order as a rough "
+          "guide. The verdict does not depend on them.");
+    }
   }
   if (const auto& test = explanation.masking_test) {
     remarks.push_back(
-        fmt::format("Hiding the top {} {}s takes {:.2f} from the log-odds; hiding as many at "
-                    "random takes {:.2f}.",
-                    test->steps, step_word(explanation), test->top_ranked, test->at_random));
-    if (fits_poorly(explanation))
-      remarks.back() += " With so poor a fit, trust this test and not the weights.";
+        fmt::format("Hiding the top {} takes {:.2f} from the log-odds; hiding as many at random "
+                    "takes {:.2f}.{}",
+                    counted(test->steps, step_word(explanation)), test->top_ranked, test->at_random,
+                    fits_poorly(explanation) ? " This test holds whatever the fit." : ""));
   }
   return remarks;
 }
@@ -100,7 +95,7 @@ std::string explanation_json(const Explanation& explanation) {
   object["pattern"] = kPatternNames[static_cast<size_t>(explanation.pattern.kind)];
   put(object, "period_steps", explanation.pattern.period_steps);
   put(object, "period_s", period_s(explanation));
-  for (const size_t step : heaviest_steps(explanation)) {
+  for (const size_t step : heaviest_steps(explanation.step_weights, kStepsListed)) {
     Place place = place_in(explanation.recording, explanation.frame, {step, step + 1});
     place.weight = explanation.step_weights[step];
     object["steps"].push_back(place_json(place));
@@ -108,7 +103,7 @@ std::string explanation_json(const Explanation& explanation) {
   for (const WeightedSignal& signal : explanation.signals) {
     object["signals"].push_back({{"name", signal.name}, {"weight", signal.weight}});
   }
-  for (const HotFunction& function : first(explanation.functions, kFunctionsListed)) {
+  for (const HotFunction& function : first_of(explanation.functions, kFunctionsListed)) {
     object["functions"].push_back(
         place_json({.thread = function.thread, .site = function.site, .weight = function.weight}));
   }
@@ -125,7 +120,7 @@ std::string explanation_json(const Explanation& explanation) {
 std::string explanation_text(const Explanation& explanation) {
   std::string text = finding_text(explanation.finding, true);
   TextTable functions({"function", ">log-odds", ""});
-  for (const HotFunction& function : first(explanation.functions, kRowsForPeople)) {
+  for (const HotFunction& function : first_of(explanation.functions, kRowsForPeople)) {
     functions.add({function_name(function.site), fmt::format("{:+.2f}", function.weight),
                    source_text(function.site)});
   }

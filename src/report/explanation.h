@@ -17,8 +17,6 @@ std::string perfetto_trace(const Explanation& explanation);
 
 /// Sentences on how the telling steps lie, and on how far to trust the ranking.
 std::vector<std::string> explanation_remarks(const Explanation& explanation);
-/// "cycle" for a trace, else "sample".
-std::string step_word(const Explanation& explanation);
 /// Whether a straight line says too little of the model near this run.
 bool fits_poorly(const Explanation& explanation);
 

@@ -89,18 +89,20 @@ std::string why_text(const Why& why) {
   if (why.reasons.empty()) return text;
   TextTable table({"why", ">value", ">typical", ">log-odds"});
   for (const Reason& reason : why.reasons) {
-    table.add({reason.aspect.empty() ? reason.feature : reason.aspect,
-               value_text(reason.value, reason.value_word),
-               value_text(reason.typical, reason.typical_word),
-               fmt::format("{:+.2f}", reason.contribution)});
+    const auto [name, value, typical] = reason_cells(reason);
+    table.add({name, value, typical, fmt::format("{:+.2f}", reason.contribution)});
   }
   return text + table.str("  ");
 }
 
 }  // namespace
 
-std::string value_text(double value, std::string_view word) {
-  return word.empty() ? short_number(value) : std::string(word);
+std::array<std::string, 3> reason_cells(const Reason& reason) {
+  const auto text = [](double value, std::string_view word) {
+    return word.empty() ? short_number(value) : std::string(word);
+  };
+  return {reason.aspect.empty() ? reason.feature : reason.aspect,
+          text(reason.value, reason.value_word), text(reason.typical, reason.typical_word)};
 }
 
 Json place_json(const Place& place) {

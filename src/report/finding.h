@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "explain/finding.h"
@@ -23,7 +24,7 @@ std::string source_text(const Site& site);
 /// A sentence on what the second stage said; empty if it was not asked.
 std::string confirmation_text(const Finding& finding);
 
-/// A reason's value for people: the word if there is one.
-std::string value_text(double value, std::string_view word);
+/// For people: its name, its value and the typical one.
+std::array<std::string, 3> reason_cells(const Reason& reason);
 
 }  // namespace telltale

@@ -7,6 +7,7 @@
 #include <functional>
 #include <numeric>
 
+#include "base/first_of.h"
 #include "features/wording.h"
 #include "report/text_table.h"
 
@@ -54,7 +55,7 @@ std::string strongest_features(TextTable table, const std::vector<double>& stren
   std::iota(order.begin(), order.end(), 0);
   std::erase_if(order, [&](size_t feature) { return !(strengths[feature] > 0); });
   std::ranges::stable_sort(order, {}, [&](size_t feature) { return -strengths[feature]; });
-  for (size_t i = 0; i < std::min(order.size(), kMostFeatures); ++i) table.add(cells_of(order[i]));
+  for (const size_t feature : first_of(order, kMostFeatures)) table.add(cells_of(feature));
   return table.str("  ") + cut_short(order.size(), kMostFeatures, "feature");
 }
 
@@ -97,7 +98,7 @@ std::string describe(const TreeEnsemble& form, const Graph& graph) {
 std::string describe(const RuleList& form, const Graph& graph) {
   const std::span<const Rule> rules = form.rules();
   std::string text = counted(rules.size(), "rule") + ", of which the first that holds decides\n";
-  for (const Rule& rule : rules.first(std::min(rules.size(), kMostRules))) {
+  for (const Rule& rule : first_of(rules, kMostRules)) {
     std::vector<std::string> conditions;
     conditions.reserve(rule.conditions.size());
     for (const Condition& one : rule.conditions) conditions.push_back(condition_text(one, graph));
@@ -155,7 +156,7 @@ std::string describe(const TableSum& form, const Graph& graph) {
   std::string text =
       tables.size() == 1 ? "one table" : "the sum of " + counted(tables.size(), "table");
   text += "; above 0 is towards malice\n";
-  for (const LookupTable& table : tables.first(std::min(tables.size(), kMostTables))) {
+  for (const LookupTable& table : first_of(tables, kMostTables)) {
     text += table_text(table, graph);
   }
   return text + cut_short(tables.size(), kMostTables, "table");

@@ -59,21 +59,20 @@ std::vector<std::string> cells_of(const Comparison& comparison, const Contender&
 Html pareto_chart(const Comparison& comparison, const std::string& unit, Cost cost) {
   Series front{"Pareto front", {}, Series::Style::kMarkedLine};
   Series rest{"others", {}, Series::Style::kDots};
-  ChartAxis costs{unit, HUGE_VAL, 0, true};
   ChartAxis accuracy{"balanced accuracy", 0.9};
   for (const Contender& one : comparison.contenders) {
     const double x = std::max(1.0, cost(one));
     (is_on_front(comparison, one, cost) ? front : rest)
-        .points.push_back(
-            {.x = x,
-             .y = accuracy_of(one),
-             .label = fmt::format("{}, {}: {:.3f} for {}", one.kind, counters_text(one.counters),
-                                  accuracy_of(one), short_number(x))});
-    costs.least = std::min(costs.least, std::pow(10, std::floor(std::log10(x))));
-    costs.most = std::max(costs.most, std::pow(10, std::floor(std::log10(x)) + 1));
+        .points.push_back({.x = x,
+                           .y = accuracy_of(one),
+                           .label = fmt::format("{}: {:.3f} for {}", name_of(one), accuracy_of(one),
+                                                short_number(x))});
     accuracy.least = std::min(accuracy.least, std::floor(20 * accuracy_of(one)) / 20);
   }
   std::ranges::sort(front.points, {}, &ChartPoint::x);
+  const auto [cheapest, dearest] = std::ranges::minmax_element(comparison.contenders, {}, cost);
+  const ChartAxis costs =
+      decades_axis(unit, std::max(1.0, cost(*cheapest)), std::max(1.0, cost(*dearest)));
   return draw({"Accuracy against " + unit, costs, accuracy, {front, rest}, 520});
 }
 

@@ -8,14 +8,13 @@
 #include <set>
 #include <unordered_map>
 
+#include "recording/labels.h"
 #include "recording/trace.h"
 #include "report/text_table.h"
 #include "report/trace_reading.h"
 
 namespace telltale {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 /// What one run, or several, hold of a channel.
 struct ChannelSum {
@@ -176,13 +175,8 @@ std::string remarks(const ChannelSum& sum, bool is_one_run) {
 std::string labels_text(const std::vector<Recording>& runs) {
   std::map<std::string_view, size_t> counts;
   for (const Recording& run : runs) {
-    std::set<std::string_view> labels = {run.tag(kLabelTag)};
-    for (size_t row = 0; !run.columns().text.empty() && row < run.row_count(); ++row) {
-      labels.insert(run.tag_at(kLabelTag, row));
-    }
-    for (const std::string_view label : labels) ++counts[label];
+    for (const std::string_view label : labels_in(run)) ++counts[label];
   }
-  counts.erase("");
   return section({"label", ">runs"}, counts, kMostRows, [](const auto& entry) {
     return std::vector{std::string(entry.first), std::to_string(entry.second)};
   });

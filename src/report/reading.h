@@ -1,14 +1,14 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <string>
 
 #include "formats/read.h"
+#include "report/json.h"
 
 namespace telltale {
 
 /// What was read and skipped, for programs. Keys that do not apply are left out.
-nlohmann::ordered_json reading_json(const Reading& reading);
+Json reading_json(const Reading& reading);
 
 /// The same for people, summarised where there are many runs or channels.
 std::string reading_text(const Reading& reading);

@@ -18,9 +18,10 @@ constexpr std::array<std::string_view, 2> kRemarks{
 std::string scope_of(const Robustness& robustness) {
   const Metrics& clean = robustness.clean.metrics;
   return fmt::format(
-      "Recall on {}, held out by {}. Unperturbed, balanced accuracy is {} and the "
-      "false positive rate {}.",
-      counted(robustness.perturbed_runs, "malicious run"), robustness.split,
+      "Recall on {}, {}. Unperturbed, balanced accuracy is {} and the false positive rate {}.",
+      counted(robustness.perturbed_runs, "malicious run"),
+      robustness.model_was_given ? fmt::format("with {}", kGivenModel)
+                                 : "held out by " + robustness.split,
       rate_text(clean.balanced_accuracy), rate_text(clean.false_positive_rate));
 }
 

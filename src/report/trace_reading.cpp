@@ -13,8 +13,6 @@
 namespace telltale {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 double as_double(const TraceSignal& signal, Words value) {
   if (signal.is_real) return std::bit_cast<double>(value[0]);
   double sum = 0;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
 #include "recording/recording.h"
+#include "report/json.h"
 
 // What `inspect` says of traces.
 namespace telltale {
@@ -26,10 +26,10 @@ struct SignalSummary {
 SignalSummary summarise_signal(const Recording& run, const TraceSignal& signal);
 
 /// Adds the keys that only a signal has.
-void add_signal_json(const SignalSummary& summary, nlohmann::ordered_json& json);
+void add_signal_json(const SignalSummary& summary, Json& json);
 /// The cycles, clock, time stamps and gaps.
-nlohmann::ordered_json trace_json(const Recording& run);
-nlohmann::ordered_json pairing_json(const Pairing& pairing);
+Json trace_json(const Recording& run);
+Json pairing_json(const Pairing& pairing);
 
 /// What a cycle is, and which runs are paired. Empty without traces.
 std::string traces_text(const std::vector<Recording>& runs);

@@ -58,6 +58,7 @@ TEST_F(Commands, WarnOfFlagsThatChangeNothing) {
            {train + "--rank correlation", "--rank"},
            {train + "--trace-kind tree", "--trace-kind"},
            {train + "--not-evidence bra,cyles", "--not-evidence cyles"},
+           {train + "--benign 0.0 --benign goodware", "--benign goodware"},
            {train + "--false-alarms-per-day 2", "--false-alarms-per-day"},
            {"eval -m m t.csv --folds 3", "--folds"},
            {"explain -m m two.csv -F 100", "--freq"}}) {
@@ -65,6 +66,24 @@ TEST_F(Commands, WarnOfFlagsThatChangeNothing) {
     EXPECT_EQ(outcome.code, 0) << words;
     EXPECT_THAT(outcome.err, ::testing::StartsWith("warning: " + flag + " has no effect"));
   }
+}
+
+TEST_F(Commands, ListTheLabelsWhenABenignOneIsMistyped) {
+  ASSERT_EQ(sh("sed 's/^\\(r[0-9]*\\),0/\\1,Good_Ware/' t.csv >named.csv").code, 0);
+  const std::string train = "telltale train named.csv -o m --kind oner --benign ";
+  EXPECT_EQ(sh(train + "good-ware").err, "");
+  EXPECT_THAT(sh(train + "godware").err, HasSubstr("hint: the labels are: Good_Ware, 1\n"));
+}
+
+TEST_F(Commands, MeasureAGivenModelsFalsePositivesOnBenignDataAlone) {
+  ASSERT_EQ(sh("telltale train t.csv -o m --kind oner").code, 0);
+  scratch.write("quiet.csv", "label,cycles,branches\n0,1010,70\n0,1020,70\n0,1030,70\n0,1520,70\n");
+  const auto result = sh("telltale eval -m m quiet.csv --json --report r.html").json();
+  EXPECT_EQ(result["false_positive_rate"], 0.25);
+  EXPECT_FALSE(result.contains("recall"));
+  EXPECT_THAT(read("r.html"), Not(HasSubstr("nan")));
+  EXPECT_THAT(sh("sed s/^0/fine/ quiet.csv | telltale eval -m m -").err,
+              HasSubstr("no label is benign"));
 }
 
 TEST_F(Commands, GoOnAfterAFileThatCannotBeRead) {

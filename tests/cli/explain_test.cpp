@@ -113,6 +113,33 @@ TEST_F(Explain, TellsAClusterFromARecurrenceAndWritesItsFiles) {
   EXPECT_EQ(scanned["reasons"][0]["feature"], "r1");
 }
 
+TEST_F(Explain, SaysHowFarToTrustTheWeightsOfEachFit) {
+  // A forest of unpruned trees that has learnt noise is far from any straight line.
+  Random random(1);
+  std::string table = "run,label,time,a,b,c\n";
+  for (int row = 0; row < 60 * 30; ++row) {
+    table +=
+        fmt::format("r{},{},{},{},{},{}\n", row / 30, row / 30 % 2, row % 30 + 1,
+                    random.below(1000), random.below(1000), random.below(1000) + row / 30 % 2 * 60);
+  }
+  scratch.write("noise.csv", table);
+  ASSERT_EQ(sh("telltale train noise.csv -o m --kind forest --window 0").code, 0);
+  const std::string text = sh("telltale explain -m m noise.csv").out;
+  std::array<size_t, 3> runs{};  // Void, poor and good fits.
+  for (const auto& found : sh("telltale explain -m m noise.csv --json").lines()) {
+    if (found.contains("fit")) ++runs.at((found["fit"] > 0) + (found["fit"] >= 0.5));
+  }
+  const auto times_said = [&](std::string_view words) {
+    size_t times = 0;
+    for (size_t at = 0; (at = text.find(words, at + 1)) != std::string::npos;) ++times;
+    return times;
+  };
+  ASSERT_GT(runs[0], 0);
+  EXPECT_EQ(times_said("do not rely on them"), runs[0]);
+  EXPECT_EQ(times_said("as a rough guide"), runs[1]);
+  EXPECT_EQ(times_said("fits well"), runs[2]);
+}
+
 TEST_F(Explain, NamesAddressesByAnElfFile) {
   train("--mode trace --kind lstm");
   const std::string program = "$(command -v flush-reload-asm-O2)";
@@ -148,6 +175,14 @@ TEST_F(Explain, ATraceConfirmsOrDeniesWhatCountersSuspect) {
     EXPECT_EQ(found[3]["verdict"], "benign");
     EXPECT_FALSE(found[3].contains("second_stage"));
   }
+}
+
+TEST_F(Explain, RobustnessOfAGivenModelOfTracesIgnoresTheCountersBesideThem) {
+  train("--mode trace --kind forest --window 16");
+  ASSERT_EQ(sh("cut -d, -f2,3 pairs.csv | sed 1s/trace/path/ >traces.csv").code, 0);
+  const Outcome alone = sh("telltale robustness -m m traces.csv");
+  EXPECT_THAT(alone.out, HasSubstr("fair only if it never saw them"));
+  EXPECT_EQ(sh("telltale robustness -m m pairs.csv").out, alone.out);
 }
 
 TEST_F(Explain, TheCascadeDropsFalsePositivesThatCountersCannot) {

@@ -32,6 +32,7 @@ std::string table(std::string_view flaw = "", uint64_t seed = 1) {
       double rate = around(malicious ? 0.02 : 0.01);
       double noise = 1000 * random.uniform();
       if (flaw == "group" && site == 2) rate *= 4;
+      if (flaw == "small-group" && site == 2 && !malicious) rate *= 0.25 + run % 4 * 0.75;
       if (flaw == "first-sample") noise += row == 0 && malicious ? 2000 : 0;
       if (flaw == "first-sample" && row == 0) rate = around(0.015);
       if (flaw == "one-channel" && malicious) noise += 2000;
@@ -79,6 +80,13 @@ TEST_F(Study, AuditFindsEachPlantedFlaw) {
     EXPECT_TRUE(doubts_of(table(flaw)).contains(flaw)) << flaw;
   }
   EXPECT_TRUE(doubts_of(table("group")).contains("group site"));
+}
+
+TEST_F(Study, AuditKnowsTheColumnThatIsHeldOutInAnyLetterCase) {
+  scratch.write("t.csv", table("small-group"));
+  ASSERT_TRUE(doubts("t.csv", "").contains("group site"));
+  for (const std::string split : {"site", "SITE"})
+    EXPECT_FALSE(doubts("t.csv", "--split " + split).contains("group site")) << split;
 }
 
 TEST_F(Study, AuditFindsTheKnownFlawsOfRealData) {

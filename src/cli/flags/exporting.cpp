@@ -11,9 +11,7 @@ void export_flags(CLI::App& command, Arguments& to) {
   command.add_option("--to", to.target, "What to write" + choices(exporting::targets()))
       ->required()
       ->type_name("TARGET");
-  command.add_option("-o,--output", to.output, "The folder to write into")
-      ->required()
-      ->type_name("DIR");
+  add_output_flag(command, to, "DIR", "The folder to write into");
   command.add_option("DATA", to.files, "Recordings to test with, beside the made-up edge cases")
       ->type_name("");
   command.add_flag("--verify", to.verify, "Build and run it, and compare it with the reference");

@@ -41,6 +41,8 @@ inline CLI::Validator one_of(const std::string& flag, const std::vector<std::str
 
 inline CLI::Validator is_count() { return between(0, 1'000'000'000); }
 
+inline CLI::Validator is_seed() { return between<uint64_t>(0, UINT64_MAX); }
+
 /// A line for each entry of a table of choices.
 template <typename Table>
 std::string choices(const Table& table) {
@@ -51,6 +53,18 @@ std::string choices(const Table& table) {
 
 inline CLI::Option* add_model_flag(CLI::App& command, Arguments& to, const std::string& help) {
   return command.add_option("-m,--model", to.model, help)->type_name("MODEL");
+}
+
+inline void add_output_flag(CLI::App& command, Arguments& to, const std::string& what,
+                            const std::string& help) {
+  command.add_option("-o,--output", to.output, help)->required()->type_name(what);
+}
+
+/// Takes one word at a time, so that it cannot swallow a file's name.
+template <typename Value>
+CLI::Option* add_list(CLI::App& command, const std::string& flag, std::vector<Value>& values,
+                      const std::string& help) {
+  return command.add_option(flag, values, help)->delimiter(',')->allow_extra_args(false);
 }
 
 inline void add_report_flag(CLI::App& command, Arguments& to) {

@@ -37,11 +37,6 @@ void add_data(CLI::App& command, Arguments& to) {
       ->allow_extra_args(false);
 }
 
-CLI::Option* add_list(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
-                      const std::string& help) {
-  return command.add_option(flag, values, help)->delimiter(',')->allow_extra_args(false);
-}
-
 /// All but the choice of a kind and of a number of counters.
 void add_training_flags(CLI::App& command, Arguments& to) {
   TrainOptions& options = to.training;
@@ -106,6 +101,7 @@ void add_training_flags(CLI::App& command, Arguments& to) {
       .add_option_function<uint64_t>(
           "--seed", [&to](uint64_t seed) { to.training.seed = to.split.seed = seed; },
           "The same seed gives the same result (default 1)")
+      ->check(is_seed())
       ->type_name("N");
   command
       .add_option_function<unsigned>("--threads", set_thread_limit,
@@ -167,9 +163,7 @@ void add_evaluation_flags(CLI::App& command, Arguments& to) {
 }  // namespace
 
 void train_flags(CLI::App& command, Arguments& to) {
-  command.add_option("-o,--output", to.output, "Where to write the model")
-      ->required()
-      ->type_name("MODEL");
+  add_output_flag(command, to, "MODEL", "Where to write the model");
   add_one_model_flags(command, to);
   add_monitor_flags(command, to);
   add_graph_flags(command, to, true);
@@ -199,10 +193,7 @@ void compare_flags(CLI::App& command, Arguments& to) {
            "The learners, as train names them; by default all but lstm")
       ->type_name("KINDS")
       ->group(kTraining);
-  command
-      .add_option("--counters", to.comparison.budgets, "Numbers of events (default all,8,4,2,1)")
-      ->delimiter(',')
-      ->allow_extra_args(false)
+  add_list(command, "--counters", to.comparison.budgets, "Numbers of events (default all,8,4,2,1)")
       ->transform(all_or_count())
       ->type_name("NUMBERS")
       ->group(kTraining);

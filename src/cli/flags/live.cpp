@@ -95,9 +95,7 @@ void watch_flags(CLI::App& command, Arguments& to) {
 }
 
 void record_flags(CLI::App& command, Arguments& to) {
-  command.add_option("-o,--output", to.output, "Where to write the recording")
-      ->required()
-      ->type_name("FILE");
+  add_output_flag(command, to, "FILE", "Where to write the recording");
   add_counting_flags(command, to);
   command
       .add_option("--counters", to.batch_size,
@@ -134,6 +132,7 @@ void explain_flags(CLI::App& command, Arguments& to) {
   command.add_option("--perfetto", to.perfetto, "Also write a trace that Perfetto opens")
       ->type_name("FILE.json");
   command.add_option("--seed", to.training.seed, "Of the perturbations (default 1)")
+      ->check(is_seed())
       ->type_name("N");
   command.add_flag("!--keep-outliers", to.drop_outliers, "Fit to all perturbations, odd ones too");
   add_record_flag(command, to);

@@ -13,10 +13,8 @@ CLI::Option* add_config_flag(CLI::App& command, ServiceArguments& to) {
 }
 
 void add_server_flags(CLI::App& command, ServiceArguments& to) {
-  command.add_option("--server", to.servers, "A NATS server, such as nats://HOST:4222")
+  add_list(command, "--server", to.servers, "A NATS server, such as nats://HOST:4222")
       ->type_name("URL")
-      ->allow_extra_args(false)
-      ->delimiter(',')
       ->group(kFleetGroup);
 }
 
@@ -37,7 +35,7 @@ void add_running_flags(CLI::App& command, ServiceArguments& to) {
   add_server_flags(command, to);
 }
 
-void add_output_flag(CLI::App& command, ServiceArguments& to) {
+void add_outputs_flag(CLI::App& command, ServiceArguments& to) {
   command
       .add_option("--output", to.outputs,
                   "Where findings go; may be repeated. PLACE is a file, unix:PATH,\n"
@@ -67,7 +65,7 @@ void add_ending_flags(CLI::App& command, Arguments& to) {
 }  // namespace
 
 void add_agent_flags(CLI::App& command, Arguments& to) {
-  add_output_flag(command, to.service);
+  add_outputs_flag(command, to.service);
   command.add_option("--keep", to.service.keep, "Keep the recording round each finding there")
       ->type_name("DIR");
   command.add_flag("!--no-view", to.service.has_view, "On a terminal, show no table of processes");
@@ -99,14 +97,14 @@ void send_flags(CLI::App& command, Arguments& to) {
 void work_flags(CLI::App& command, Arguments& to) {
   add_model_flag(command, to, "The model to judge by; by default the group's, or the built-in one");
   add_reasons_flag(command, to);
-  add_output_flag(command, to.service);
+  add_outputs_flag(command, to.service);
   add_ending_flags(command, to);
   add_running_flags(command, to.service);
   add_group_flag(command, to.service);
 }
 
 void collect_flags(CLI::App& command, Arguments& to) {
-  add_output_flag(command, to.service);
+  add_outputs_flag(command, to.service);
   command
       .add_option("--name", to.service.name,
                   "The server keeps a place for each name; a new one starts at the oldest finding")

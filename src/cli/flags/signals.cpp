@@ -80,9 +80,7 @@ void add_monitor_flags(CLI::App& command, Arguments& to) {
 
 void simulate_flags(CLI::App& command, Arguments& to) {
   SimulationOptions& options = to.signal.simulation;
-  command.add_option("-o,--output", to.output, "The folder to write into")
-      ->required()
-      ->type_name("DIR");
+  add_output_flag(command, to, "DIR", "The folder to write into");
   command
       .add_option("--programs", options.programs,
                   "Of bitcount, basicmath, savat and sha (default all)")
@@ -111,6 +109,7 @@ void simulate_flags(CLI::App& command, Arguments& to) {
   command.add_flag("--measured-jitter", options.measured_jitter,
                    "Time real benchmark kernels on this processor, and use their jitter");
   command.add_option("--seed", options.seed, "The same seed gives the same captures (default 1)")
+      ->check(is_seed())
       ->type_name("N");
 }
 

@@ -1,7 +1,3 @@
-#include <fmt/core.h>
-
-#include <array>
-
 #include "base/error.h"
 #include "cli/attempts.h"
 #include "cli/console.h"
@@ -129,16 +125,12 @@ int scan_monitor_command(const Arguments& arguments, bool explains) {
 
 bool inspect_signal(const std::string& path, const Arguments& arguments) {
   if (is_monitor_file(path)) {
-    Monitor monitor = load_monitor(path);
-    if (!arguments.signal.graph.empty()) load_graphs(arguments.signal.graph, monitor);
     check_output(arguments.signal.save_graph, arguments);
-    if (!arguments.signal.save_graph.empty())
-      write_output(arguments.signal.save_graph, graphs_to_text(monitor));
-    print_result(arguments.json ? monitor_json(monitor) : monitor_text(monitor));
+    show_monitor(with_edited_graph(load_monitor(path), arguments), arguments);
     return true;
   }
-  if (!arguments.signal.save_graph.empty())
-    throw Error(path + ": not a monitor, so it has no graph to save");
+  if (!arguments.signal.graph.empty() || !arguments.signal.save_graph.empty())
+    throw Error(path + ": not a monitor, so it has no graph to save or to replace");
   const std::vector<MonitoredRun> runs =
       is_model_file(path) ? std::vector<MonitoredRun>() : captures_at(path, arguments, false);
   if (runs.empty()) {

@@ -76,12 +76,10 @@ int train_monitor_command(const Arguments& arguments) {
     print_note(fmt::format("left out {} runs that are malicious or of several programs",
                            data.runs.size() - runs.size()));
 
-  auto [monitor, warnings] = train_monitor(runs, options);
-  if (!arguments.signal.graph.empty()) load_graphs(arguments.signal.graph, monitor);
+  auto [learnt, warnings] = train_monitor(runs, options);
+  const Monitor monitor = with_edited_graph(std::move(learnt), arguments);
   write_output(arguments.output, encode_monitor(monitor));
-  if (!arguments.signal.save_graph.empty())
-    write_output(arguments.signal.save_graph, graphs_to_text(monitor));
-  print_result(arguments.json ? monitor_json(monitor) : monitor_text(monitor));
+  show_monitor(monitor, arguments);
   for (const std::string& warning : warnings) print_warning(warning);
   return kExitFine;
 }
@@ -93,7 +91,7 @@ int eval_monitor_command(const Arguments& arguments) {
   if (!arguments.model.empty()) {
     evaluation = evaluate_monitor(chosen_monitor(arguments), data, show_progress);
   } else if (!arguments.signal.graph.empty() ||
-             (!arguments.split.by.empty() && arguments.split.by != "run")) {
+             (!arguments.split.by.empty() && !equal_ignoring_case(arguments.split.by, "run"))) {
     throw Error("monitors are cross-validated by run, each with the graph that it learns",
                 "for another split or --graph, train a model and give it with -m");
   } else {

@@ -9,9 +9,11 @@
 #include "cli/console.h"
 #include "cli/inputs.h"
 #include "cli/monitor/commands.h"
+#include "cli/outputs.h"
 #include "formats/capture/listing.h"
 #include "models/model_file.h"
 #include "models/monitor/monitor_file.h"
+#include "report/monitor/summaries.h"
 
 namespace telltale {
 namespace {
@@ -74,9 +76,7 @@ MonitorData read_monitor_data(const Arguments& arguments) {
     run.is_alone &=
         plus == std::string::npos || plus + 1 == run.program.size() || run.program[plus + 1] == '+';
   }
-  for (const LabelledRun& run :
-       make_dataset(labelled, arguments.files[0], arguments.benign_labels, Unlabelled::kAreBenign)
-           .runs)
+  for (const LabelledRun& run : label_runs(labelled, arguments, Unlabelled::kAreBenign).runs)
     data.is_malicious.push_back(run.has_malicious());
   return data;
 }
@@ -88,9 +88,18 @@ Monitor chosen_monitor(const Arguments& arguments) {
         "learn it from benign captures with: telltale train CAPTURES -o MODEL; then give -m MODEL");
   }
   if (arguments.in_integers) throw Error("--integer does not apply to monitors");
-  Monitor monitor = load_monitor(arguments.model);
+  return with_edited_graph(load_monitor(arguments.model), arguments);
+}
+
+Monitor with_edited_graph(Monitor monitor, const Arguments& arguments) {
   if (!arguments.signal.graph.empty()) load_graphs(arguments.signal.graph, monitor);
   return monitor;
+}
+
+void show_monitor(const Monitor& monitor, const Arguments& arguments) {
+  if (!arguments.signal.save_graph.empty())
+    write_output(arguments.signal.save_graph, graphs_to_text(monitor));
+  print_result(arguments.json ? monitor_json(monitor) : monitor_text(monitor));
 }
 
 bool wants_monitor(const Arguments& arguments) {

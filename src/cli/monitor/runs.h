@@ -20,5 +20,9 @@ MonitorData read_monitor_data(const Arguments& arguments);
 
 /// The one that `-m` names, with the graph that `--graph` names.
 Monitor chosen_monitor(const Arguments& arguments);
+Monitor with_edited_graph(Monitor monitor, const Arguments& arguments);
+
+/// Prints it, and writes the graph that `--save-graph` asks for.
+void show_monitor(const Monitor& monitor, const Arguments& arguments);
 
 }  // namespace telltale

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "cli/attempts.h"
 #include "cli/console.h"
 #include "cli/service/serving.h"
 #include "cli/session.h"
@@ -14,21 +15,6 @@ namespace {
 
 ServerJob server_job(const Arguments& arguments) {
   return {arguments.duration_s.value_or(HUGE_VAL), arguments.service.drain};
-}
-
-/// A file that cannot be read does not keep the others from being sent.
-bool send_files(Service& service, const std::vector<std::string>& paths) {
-  service.ready("sending files");
-  bool are_all_read = true;
-  for (const std::string& path : paths) {
-    try {
-      send_file(service, path);
-    } catch (const Error& error) {
-      print_error(error);
-      are_all_read = false;
-    }
-  }
-  return are_all_read;
 }
 
 }  // namespace
@@ -60,9 +46,10 @@ int run_send(const Arguments& arguments) {
     return read;
   };
   return serve(arguments, {}, settings, [&](Service& service) {
-    bool is_whole = true;
+    Attempts attempt;
     if (sends_files) {
-      is_whole = send_files(service, arguments.files);
+      service.ready("sending files");
+      for (const std::string& path : arguments.files) attempt([&] { send_file(service, path); });
     } else {
       send_live(service, {.duration_s = arguments.duration_s.value_or(HUGE_VAL)},
                 {.sample_hz = live::kUsualSampleHz,
@@ -74,7 +61,7 @@ int run_send(const Arguments& arguments) {
     print_result(arguments.json
                      ? json_line({{"sent", status.sent}, {"spooled", status.spool.parcels}})
                      : fmt::format("sent {}\n", counted(status.sent, "message")));
-    return is_whole && status.spool.parcels == 0 ? kExitFine : kExitError;
+    return attempt.exit_code(status.spool.parcels == 0 ? kExitFine : kExitError);
   });
 }
 

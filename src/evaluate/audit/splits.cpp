@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "base/error.h"
@@ -131,7 +132,7 @@ Doubts groups(const Exhibit& exhibit) {
     const double to = measure(by_group->cases).balanced_accuracy;
     const std::string worst = singly ? worst_group(by_run, *by_group, column) : "";
     const bool is_avoided =
-        column == (exhibit.split.by.empty() ? exhibit.folds.by : exhibit.split.by);
+        equal_ignoring_case(column, exhibit.split.by.empty() ? exhibit.folds.by : exhibit.split.by);
     const bool drops = fell(from, to, is_avoided ? kLeastDropAvoided : kLeastDrop,
                             independent_trials(by_run.folds), 3);
     if (!drops && (worst.empty() || is_avoided)) continue;
@@ -167,7 +168,7 @@ Doubts random_rows(const Exhibit& exhibit) {
     }
   }
   std::vector<size_t> own_fold(folds.count);
-  for (size_t i = 0; i < own_fold.size(); ++i) own_fold[i] = i;
+  std::iota(own_fold.begin(), own_fold.end(), 0);
   const auto accuracy = [&](const std::vector<RunWindows>& dealt) {
     return measure(cases_of(dealt, quick_margins(dealt, own_fold, kMostRows), true))
         .balanced_accuracy;

@@ -42,27 +42,19 @@ Outcome outcome_of(const Monitor& monitor, const MonitorData& data, size_t run) 
   return outcome;
 }
 
-PartResult part_of(const std::string& name, const std::vector<Case>& cases) {
-  PartResult part = result_of(name, cases);
-  part.auc = measure(cases).auc;
-  return part;
-}
-
 MonitorEvaluation sum_up(const MonitorData& data, const std::vector<Outcome>& outcomes) {
   MonitorEvaluation result{{.split = "none"}, 0, 0, 0};
   Evaluation& runs = result.runs;
   std::vector<Case> cases;
-  std::map<std::string, std::vector<Case>> by_program;
+  std::map<std::string_view, std::vector<Case>> by_program;
   double benign_frames = 0;
   double named = 0;
   for (size_t i = 0; i < outcomes.size(); ++i) {
     const Outcome& outcome = outcomes[i];
     const Case& one = cases.emplace_back(outcome.verdict);
-    by_program[data.runs[i].is_alone || one.malicious ? data.runs[i].program : "(several)"]
-        .push_back(one);
-    ++(one.malicious ? runs.malicious : runs.benign);
-    ++runs.confusion[one.malicious ? 1 : 0][static_cast<size_t>(one.verdict)];
-    if (one.verdict == Verdict::kUnknown && runs.unknown++ == 0)
+    const std::string_view program = data.runs[i].program;
+    by_program[data.runs[i].is_alone || one.malicious ? program : "(several)"].push_back(one);
+    if (runs.first_unknown.reason.empty() && one.verdict == Verdict::kUnknown)
       runs.first_unknown = outcome.blindness;
     result.simulated |= outcome.simulated;
     named += outcome.names_program ? 1 : 0;
@@ -75,13 +67,8 @@ MonitorEvaluation sum_up(const MonitorData& data, const std::vector<Outcome>& ou
   result.frames_in_alerts /= benign_frames;
   result.frames_lapsed /= benign_frames;
   result.right_program /= named;
-  runs.metrics = measure(cases);
-  runs.intervals = intervals_of(cases, 0);
-  runs.curve = curve_of(cases);
-  for (const auto& [program, its] : by_program) {
-    if (!program.empty()) runs.programs.push_back(part_of(program, its));
-  }
-  std::ranges::stable_sort(runs.programs, std::greater(), &PartResult::errors);
+  runs.tally(cases, 0);
+  runs.programs = program_results(by_program);
   if (result.simulated) runs.notes.emplace_back("The captures are simulated.");
   return result;
 }
@@ -131,7 +118,7 @@ MonitorEvaluation cross_validate_monitor(const MonitorData& data, size_t most_fo
       outcomes[held_out[i]] = outcome_of(monitor, data, held_out[i]);
       cases[i] = outcomes[held_out[i]].verdict;
     });
-    parts.push_back(part_of(std::to_string(fold + 1), cases));
+    parts.push_back(fold_result(std::to_string(fold + 1), cases));
     parts.back().model = kMonitorKind;
   }
   MonitorEvaluation result = sum_up(data, outcomes);

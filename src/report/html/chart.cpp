@@ -81,6 +81,11 @@ class Canvas {
 
 }  // namespace
 
+ChartAxis decades_axis(std::string title, double least, double most) {
+  const auto decade = [](double value) { return std::pow(10, std::floor(std::log10(value))); };
+  return {std::move(title), decade(least), 10 * decade(most), true};
+}
+
 std::vector<double> ticks_of(const ChartAxis& axis) {
   if (!axis.ticks.empty()) return axis.ticks;
   const double least = axis.logarithmic ? std::log10(axis.least) : axis.least;

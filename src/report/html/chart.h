@@ -41,6 +41,9 @@ struct Chart {
   double height = 300;
 };
 
+/// Logarithmic, from the power of ten below `least` to that above `most`.
+ChartAxis decades_axis(std::string title, double least, double most);
+
 std::vector<double> ticks_of(const ChartAxis& axis);
 
 /// Inline SVG, with its legend.

@@ -14,10 +14,6 @@
 namespace telltale {
 namespace {
 
-std::string name_of(const Contender& one) {
-  return fmt::format("{}, {}", one.kind, counters_text(one.counters));
-}
-
 ChartPoint point_of(const Contender& one, double x) {
   return {.x = x,
           .y = accuracy_of(one),
@@ -111,11 +107,8 @@ class ComparisonPage {
 
   Html scatter(const std::string& unit, double Contender::*cost) const {
     const auto [cheapest, dearest] = std::ranges::minmax_element(all_, {}, cost);
-    const auto power_of_ten = [](double value, int up) {
-      return std::pow(10, std::floor(std::log10(value)) + up);
-    };
     Chart chart{"Accuracy against cost",
-                {unit, power_of_ten((*cheapest).*cost, 0), power_of_ten((*dearest).*cost, 1), true},
+                decades_axis(unit, (*cheapest).*cost, (*dearest).*cost),
                 accuracy_,
                 {},
                 520};

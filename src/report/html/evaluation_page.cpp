@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/first_of.h"
 #include "base/names.h"
 #include "report/evaluation.h"
 #include "report/html/chart.h"
@@ -119,7 +120,7 @@ Html programs_section(const Evaluation& evaluation) {
   const std::span<const PartResult> programs = evaluation.programs;
   if (programs.empty()) return {};
   std::vector<std::vector<Html>> rows;
-  for (const PartResult& program : programs.first(std::min(kMostProgramsShown, programs.size()))) {
+  for (const PartResult& program : first_of(programs, kMostProgramsShown)) {
     rows.push_back(part_cells(program.name, program));
   }
   const size_t faultless = std::ranges::count(programs, 0, &PartResult::errors);

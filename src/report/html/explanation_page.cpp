@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/first_of.h"
 #include "base/statistics.h"
 #include "report/explanation.h"
 #include "report/finding.h"
 #include "report/html/chart.h"
 #include "report/html/heat_map.h"
 #include "report/html/page.h"
-#include "report/text_table.h"
 
 namespace telltale {
 namespace {
@@ -30,7 +30,7 @@ Html headline(const Explanation& explanation) {
                         : fmt::format("score {:.2f} {}", finding.score, finding.behaviour));
   if (!explanation.spans.empty())
     tiles += tile("when", span_text(finding.where[0]), "the heaviest span");
-  if (!explanation.signals.empty())
+  if (!explanation.signals.empty() && explanation.signals[0].weight > 0)
     tiles += tile("what", explanation.signals[0].name, "weighs most");
   if (!explanation.functions.empty()) {
     const Site& site = explanation.functions[0].site;
@@ -90,8 +90,7 @@ Html places(const Explanation& explanation) {
                      weight_cell(place.weight, explanation.spans[0].weight)});
   }
   std::vector<std::vector<Html>> functions;
-  for (size_t i = 0; i < std::min(kMostRows, explanation.functions.size()); ++i) {
-    const HotFunction& function = explanation.functions[i];
+  for (const HotFunction& function : first_of(explanation.functions, kMostRows)) {
     functions.push_back({html("{}", function_name(function.site)),
                          html("<small>{}</small>", source_text(function.site)),
                          weight_cell(function.weight, explanation.functions[0].weight)});
@@ -108,9 +107,8 @@ Html reasons(const Why& why) {
   std::vector<std::vector<Html>> rows;
   rows.reserve(why.reasons.size());
   for (const Reason& reason : why.reasons) {
-    rows.push_back({html("{}", reason.aspect.empty() ? reason.feature : reason.aspect),
-                    html("{}", value_text(reason.value, reason.value_word)),
-                    html("{}", value_text(reason.typical, reason.typical_word)),
+    const auto [name, value, typical] = reason_cells(reason);
+    rows.push_back({html("{}", name), html("{}", value), html("{}", typical),
                     weight_cell(reason.contribution, why.reasons[0].contribution)});
   }
   Html figures = figure("Reasons", table({"feature", ">value", ">typical", ">log-odds"}, rows));

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/first_of.h"
 #include "report/finding.h"
 #include "report/text_table.h"
 
@@ -141,8 +142,7 @@ std::string followed_text(const Monitor& monitor, const std::string& run, const 
                         printable(alert_text(monitor, alert)));
   if (shown < followed.alerts.size())
     text += fmt::format("  and {} more; --json lists all\n", followed.alerts.size() - shown);
-  for (const Alert& loop : std::span(followed.bystanders)
-                               .first(std::min(followed.bystanders.size(), kAlertsForPeople))) {
+  for (const Alert& loop : first_of(followed.bystanders, kAlertsForPeople)) {
     text += fmt::format("  {}  a loop at {:.4g} kHz, apart from the known programs\n",
                         span_text(place_of(loop)), loop.loop_hz / 1000);
   }

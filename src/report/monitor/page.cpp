@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "base/first_of.h"
 #include "base/statistics.h"
 #include "report/finding.h"
 #include "report/html/page.h"
@@ -42,7 +43,7 @@ Html program_section(const RunPicture& picture, const StateGraph& graph, size_t 
   TimePlot scores = timeline;
   scores.add_image(shades_of(picture.scores[program], duration_s), 0, duration_s);
   const std::span<const Visit> visits = picture.followed.visits[program];
-  for (const Visit& visit : visits.first(std::min(visits.size(), kMostBars))) {
+  for (const Visit& visit : first_of(visits, kMostBars)) {
     timeline.add_bar(
         visit.begin_s, visit.end_s, (visit.state + 0.15) / rows, (visit.state + 0.85) / rows,
         graph.states[visit.state].name + ", " + span_text({visit.begin_s, visit.end_s}));

@@ -202,7 +202,10 @@ Json reading_json(const Reading& reading) {
 std::string reading_text(const Reading& reading) {
   constexpr size_t kMostRuns = 10;
   const std::vector<Recording>& runs = reading.runs;
-  const std::vector<ChannelSum> sums = sum_channels(runs);
+  std::vector<ChannelSum> sums = sum_channels(runs);
+  // The instruction mix alone would fill the table, and hide the events that were asked for.
+  std::ranges::stable_partition(
+      sums, [](const ChannelSum& sum) { return !sum.channel->name.starts_with("code."); });
   size_t samples = 0;
   size_t markers = 0;
   std::set<std::string> cuts;

@@ -10,11 +10,8 @@ namespace telltale::sensors {
 /// Each event stands alone. In a group, one that found no counter would silence all the others.
 class Counters {
  public:
-  Counters(Kernel& kernel, std::vector<Event> events, bool per_cpu)
-      : kernel_(kernel),
-        events_(std::move(events)),
-        per_cpu_(per_cpu),
-        said_blind_(events_.size()) {}
+  Counters(Kernel& kernel, std::vector<Event> events)
+      : kernel_(kernel), events_(std::move(events)), said_blind_(events_.size()) {}
 
   size_t descriptors_per_place() const;
 
@@ -42,7 +39,8 @@ class Counters {
     };
 
     std::vector<Part> parts;  ///< Several for a task that moves between kinds of core.
-    uint64_t starved_ns = 0;
+    uint64_t waited_ns = 0;   ///< For a hardware counter, in all.
+    uint64_t starved_ns = 0;  ///< Since it last ran.
   };
 
   struct Site {
@@ -52,12 +50,11 @@ class Counters {
 
   Counter open(const Event& event, Place place, Start start);
   std::optional<Reading> advance(Counter& counter);
-  double read_event(size_t index, Counts& counts);
+  double read_event(size_t index);
   bool is_starved(size_t index) const;
 
   Kernel& kernel_;
   std::vector<Event> events_;
-  bool per_cpu_;
   std::vector<bool> said_blind_;
   std::vector<Site> sites_;
 };

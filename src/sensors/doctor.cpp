@@ -17,7 +17,6 @@ namespace {
 
 using namespace sensors;
 
-constexpr Place kSelf{.tid = Place::kCallingThread};
 constexpr size_t kMostCounters = 32;
 /// Enough for a close look.
 constexpr double kWantedHz = 4000;
@@ -68,9 +67,19 @@ std::string check_cgroups(Kernel& kernel) {
   return fmt::format("those below {} can be watched", mount);
 }
 
+/// How many copies of the event run at once.
+size_t counters_for(Kernel& kernel, const Event& event) {
+  std::vector<Event> group = {event};
+  while (group.size() <= kMostCounters &&
+         try_together(kernel, group).outcome == Trial::Outcome::kRan) {
+    group.push_back(event);
+  }
+  return group.size() - 1;
+}
+
 std::string check_hardware(Kernel& kernel) {
-  std::vector<Event> group = {find_event(kernel, "instructions", true)};
-  const Trial trial = try_together(kernel, group, do_known_work);
+  const Event instructions = find_event(kernel, "instructions", true);
+  const Trial trial = try_together(kernel, {&instructions, 1}, do_known_work);
   if (trial.outcome == Trial::Outcome::kUnsupported) {
     throw Error("this machine offers none; timer sampling does not need them",
                 "in a virtual machine, turn on the virtual PMU (QEMU: -cpu host,pmu=on)");
@@ -85,13 +94,14 @@ std::string check_hardware(Kernel& kernel) {
   }
   // No processor has a fixed counter for this event, so each copy takes a general one.
   const Event general = find_event(kernel, "branch-misses", true);
-  group.assign(1, general);
-  while (group.size() <= kMostCounters &&
-         try_together(kernel, group).outcome == Trial::Outcome::kRan) {
-    group.push_back(general);
+  if (try_together(kernel, {&general, 1}).outcome == Trial::Outcome::kUnsupported) {
+    return fmt::format(
+        "{} counters are free and a known loop counts right, but some of the usual "
+        "events are missing",
+        counters_for(kernel, instructions));
   }
   return fmt::format("{} general counters are free, and a known loop counts right",
-                     group.size() - 1);
+                     counters_for(kernel, general));
 }
 
 std::string check_tracepoints(Kernel& kernel) {

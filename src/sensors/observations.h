@@ -87,16 +87,9 @@ struct Exit {
 
 /// The increase of each of `Sensor::events` over the interval that ends at `time_ns`.
 struct Counts {
-  struct OfCpu {
-    int cpu = 0;
-    std::vector<double> values;
-  };
-
   int64_t time_ns = 0;
   /// For the whole target. Clocks are in milliseconds; a gap is `kNotCounted`, never zero.
   std::vector<double> values;
-  /// The same for each CPU, when all CPUs are watched.
-  std::vector<OfCpu> per_cpu;
 };
 
 /// Something that makes the other observations incomplete.

@@ -51,7 +51,7 @@ class Sensor {
   bool sees_kernel() const;
   /// The timer's real rate, which the kernel may hold below the one asked for.
   double sample_hz() const;
-  /// What `Counts::values` and `TimerSample::counts` hold, in the order of the options.
+  /// What `Counts::values` and `TimerSample::counts` hold: those of the options, without repeats.
   const std::vector<CountedEvent>& events() const;
   const std::vector<CountedEvent>& sample_events() const;
 

@@ -33,7 +33,7 @@ Session::Session(const Target& target, const SensorOptions& options, Kernel& ker
       events_(find_events(kernel, options.events, !sees_kernel_)),
       subject_(kernel, target, options.command_output_to_stderr),
       timers_(kernel, plan_timers(options), first_cpus_.size()),
-      counters_(kernel, events_, target.kind == Target::Kind::kAllCpus),
+      counters_(kernel, events_),
       sampler_(kernel, timers_, subject_.follows_tasks()),
       coverage_(kernel, subject_, timers_, counters_),
       event_names_(describe(events_)),

@@ -52,6 +52,13 @@ TEST_F(FakeMachine, EventsAreFoundByName) {
   EXPECT_EQ(sensor->events()[5].unit, "ms");
 }
 
+TEST_F(FakeMachine, AnEventThatIsNamedTwiceIsCountedOnce) {
+  run({.events = {"cycles", "cpu-cycles", "cycles:u", "cycles:k"}, .user_only = true});
+  ASSERT_EQ(sensor->events().size(), 2);
+  EXPECT_EQ(sensor->events()[1].name, "cycles:k");
+  EXPECT_EQ(counters().size(), 2);
+}
+
 TEST_F(FakeMachine, WhatCannotBeCountedIsMissingAndSaidSo) {
   kernel.refuse = [](auto& attr, Place p) {
     return attr.exclude_kernel ? lacks_pmu(attr, p) : EACCES;
@@ -73,15 +80,66 @@ TEST_F(FakeMachine, HybridCoresAreNotCountedTwice) {
   counters().at(0)->reading = {30, 100, 25};
   counters().at(1)->reading = {70, 100, 75};
   EXPECT_THAT(counts(), ElementsAre(100));
+  counters().at(0)->reading = {30, 200, 25};
+  counters().at(1)->reading = {220, 250, 225};
+  EXPECT_THAT(counts(), ElementsAre(150)) << "the second was read 50 ns later";
+  counters().at(0)->reading = {30, 300, 25};
+  counters().at(1)->reading = {270, 300, 275};
+  EXPECT_THAT(counts(), ElementsAre(50));
+  counters().at(0)->reading = {30, 450, 25};
+  counters().at(1)->reading = {370, 400, 375};
+  EXPECT_THAT(counts(), ElementsAre(100)) << "the first was read 50 ns later";
+  counters().at(0)->reading = {30, 500, 25};
+  counters().at(1)->reading = {420, 500, 425};
+  EXPECT_THAT(counts(), ElementsAre(100)) << "it waited for half of the time";
 
   start(Target::all_cpus(), {.events = {"instructions"}});
   ASSERT_EQ(counters().size(), 2);
   EXPECT_EQ(counters()[0]->attr.config, 10ULL << 32 | PERF_COUNT_HW_INSTRUCTIONS);
   counters()[0]->reading = {30, 100, 100};
   counters()[1]->reading = {70, 100, 50};
-  const Counts interval = all<Counts>(poll()).at(0);
-  EXPECT_THAT(interval.values, ElementsAre(170));
-  EXPECT_THAT(interval.per_cpu.at(1).values, ElementsAre(140));
+  EXPECT_THAT(counts(), ElementsAre(170));
+}
+
+/// Lists the events by number, as Arm's driver does those that the core has.
+void add_arm_pmu(FakeKernel& kernel, const std::string& name, const std::string& cpus,
+                 const std::vector<int>& events) {
+  const std::string folder = "/sys/bus/event_source/devices/" + name;
+  kernel.files.insert({{folder + "/cpus", cpus}, {folder + "/type", "8"}});
+  for (const int event : events)
+    kernel.files[fmt::format("{}/events/e{}", folder, event)] =
+        fmt::format("event={:#06x}\n", event);
+}
+
+TEST_F(FakeMachine, ARawEventThatAnArmCoreLacksIsMissingThoughItOpens) {
+  add_arm_pmu(kernel, "armv8_pmuv3", "0-1", {0x08, 0x11});
+  kernel.vendor_events["L2D_CACHE_REFILL"] = {PERF_TYPE_RAW, 0x17};
+  const std::vector<std::string> events = {"r8", "r17", "L2D_CACHE_REFILL", "r37", "r40"};
+  run({.events = events, .sample_events = {"r17"}});
+  EXPECT_THAT(counts(), ElementsAre(0, IsNan(), IsNan(), 0, 0)) << "an old kernel never lists r37";
+  ASSERT_EQ(outline(first), "XTTT");
+  EXPECT_THAT(all<Trouble>(first)[0].hint, HasSubstr("perf list"));
+
+  kernel.files["/sys/bus/event_source/devices/armv8_pmuv3/caps/slots"] = "0x00000000\n";
+  run({.events = events});
+  EXPECT_THAT(counts(), ElementsAre(0, IsNan(), IsNan(), IsNan(), 0));
+}
+
+TEST_F(FakeMachine, BigAndLittleArmCoresCountBeforeLinux66) {
+  kernel.files[kOnline] = "0-2";
+  add_arm_pmu(kernel, "armv8_cortex_a53", "0-1", {0x08});
+  add_arm_pmu(kernel, "armv8_cortex_a57", "2", {0x08, 0x17});
+  kernel.refuse = [](auto& attr, auto) { return attr.config >> PERF_PMU_TYPE_SHIFT ? ENOENT : 0; };
+  EXPECT_TRUE(check("hardware counters").ok);
+
+  run({.events = {"instructions", "r17"}});
+  std::vector<int> cpus;
+  for (Opened* counter : counters()) {
+    cpus.push_back(counter->place.cpu);
+    counter->reading = {10, 90, 30};
+  }
+  EXPECT_THAT(cpus, ElementsAre(0, 1, 2, 2));
+  EXPECT_THAT(counts(), ElementsAre(30, 30)) << "r17 is scaled up from its third of the time";
 }
 
 TEST_F(FakeMachine, ACpuThatReturnsGetsNewEvents) {
@@ -92,7 +150,7 @@ TEST_F(FakeMachine, ACpuThatReturnsGetsNewEvents) {
   kernel.files[kOnline] = "0-1";
   poll(1s);
   EXPECT_NE(timers().at(1)->id, old_id);
-  EXPECT_EQ(all<Counts>(poll(1s)).at(0).per_cpu.size(), 2);
+  EXPECT_EQ(counters().size(), 2);
 }
 
 TEST_F(FakeMachine, EveryCallMayFail) {
@@ -130,6 +188,11 @@ TEST_F(FakeMachine, EveryCallMayFail) {
 
 TEST_F(FakeMachine, DoctorTrustsCountersOnlyAfterAKnownLoop) {
   EXPECT_THAT(check("hardware counters").detail, HasSubstr("4 general counters"));
+  kernel.refuse = [](auto& attr, auto) {
+    return attr.type == PERF_TYPE_HARDWARE && attr.config == PERF_COUNT_HW_BRANCH_MISSES ? ENOENT
+                                                                                         : 0;
+  };
+  EXPECT_THAT(check("hardware counters").detail, HasSubstr("4 counters are free"));
   kernel.trial_count = 0;
   EXPECT_THAT(check("hardware counters").detail, HasSubstr("counted 0 instructions"));
   kernel.free_counters = 0;

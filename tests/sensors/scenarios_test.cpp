@@ -77,8 +77,10 @@ TEST_F(Scenario, DescriptorLimit) {
   const auto attempt = [this](const Row& row) {
     kernel.files[kOnline] = fmt::format("0-{}", std::stoi(row.at("cpus")) - 1);
     kernel.descriptors = {std::stoul(row.at("soft_limit")), std::stoul(row.at("hard_limit"))};
-    return refusal(Target::all_cpus(),
-                   {.events = std::vector<std::string>(std::stoi(row.at("events")), "cycles")});
+    SensorOptions options;
+    for (int event = 0; event < std::stoi(row.at("events")); ++event)
+      options.events.push_back(fmt::format("r{}", event));
+    return refusal(Target::all_cpus(), options);
   };
   const auto rows = scenario("descriptor-limit");
   EXPECT_EQ(attempt(rows.at(0)), "no failure");

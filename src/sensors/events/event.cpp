@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "recording/event_names.h"
+#include "sensors/events/cores.h"
 #include "sensors/kernel/fields.h"
 #include "sensors/kernel/host.h"
 
@@ -65,28 +66,6 @@ std::optional<EventCode> generic_code(std::string_view name) {
   return raw ? std::optional(EventCode{PERF_TYPE_RAW, *raw}) : std::nullopt;
 }
 
-/// One variant for each kind of core: `cpu_core` and `cpu_atom`, or Arm's big and little PMUs.
-std::vector<Event::Variant> on_each_kind_of_core(Kernel& kernel, EventCode code) {
-  if (code.type == PERF_TYPE_SOFTWARE) return {{code}};
-  const std::string devices = "/sys/bus/event_source/devices";
-  std::vector<Event::Variant> variants;
-  for (const std::string& pmu : kernel.list_folder(devices)) {
-    std::vector<int> cpus = read_cpu_list(kernel, fmt::format("{}/{}/cpus", devices, pmu));
-    if (cpus.empty()) continue;
-    const auto type = read_number(kernel, fmt::format("{}/{}/type", devices, pmu));
-    if (!type) continue;
-    EventCode own = code;
-    if (code.type == PERF_TYPE_RAW) {
-      own.type = *type;
-    } else {
-      own.config |= static_cast<uint64_t>(*type) << PERF_PMU_TYPE_SHIFT;
-    }
-    variants.push_back({own, std::move(cpus)});
-  }
-  if (variants.size() < 2) return {{code}};
-  return variants;
-}
-
 std::optional<EventCode> tracepoint_code(Kernel& kernel, std::string_view name) {
   const size_t colon = name.find(':');
   if (colon == name.npos || name.find('/') != name.npos) return std::nullopt;
@@ -105,9 +84,10 @@ std::optional<EventCode> tracepoint_code(Kernel& kernel, std::string_view name) 
 
 std::vector<Event::Variant> find_variants(Kernel& kernel, const std::string& name,
                                           std::string_view spelling) {
-  if (const auto code = generic_code(name)) return on_each_kind_of_core(kernel, *code);
+  if (const auto code = generic_code(name)) return variants_of_generic(kernel, *code);
   // As spelled, because a unit mask such as ":S" looks like one of perf's modifiers.
-  if (const auto code = kernel.vendor_event(std::string(trim(spelling)))) return {{*code}};
+  if (const auto code = kernel.vendor_event(std::string(trim(spelling))))
+    return variants_of_vendors(kernel, *code);
   if (const auto code = tracepoint_code(kernel, name)) return {{*code}};
   throw Error(fmt::format("unknown event '{}'", spelling),
               fmt::format("use a cache event such as LLC-load-misses, a raw one such as r01c2, "
@@ -125,24 +105,26 @@ const EventCode* Event::code_on(int cpu) const {
 }
 
 bool Event::is_clock() const {
+  if (needs_pmu()) return false;
   const EventCode& code = variants.front().code;
   return code.type == PERF_TYPE_SOFTWARE &&
          (code.config == PERF_COUNT_SW_CPU_CLOCK || code.config == PERF_COUNT_SW_TASK_CLOCK);
 }
 
 bool Event::needs_pmu() const {
+  if (variants.empty()) return true;
   const uint32_t type = variants.front().code.type;
   return type != PERF_TYPE_SOFTWARE && type != PERF_TYPE_TRACEPOINT;
 }
 
 bool Event::is_invisible() const {
-  if (mode != Mode::kUser) return false;
+  if (mode != Mode::kUser || needs_pmu()) return false;
   const EventCode& code = variants.front().code;
   // Of the tracepoints, only system calls and probes in user code fire with user registers.
   if (code.type == PERF_TYPE_TRACEPOINT) return !name.starts_with("syscalls:") && !is_probe(name);
-  return code.type == PERF_TYPE_SOFTWARE && (code.config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
-                                             code.config == PERF_COUNT_SW_CPU_MIGRATIONS ||
-                                             code.config == PERF_COUNT_SW_CGROUP_SWITCHES);
+  return code.config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
+         code.config == PERF_COUNT_SW_CPU_MIGRATIONS ||
+         code.config == PERF_COUNT_SW_CGROUP_SWITCHES;
 }
 
 Event find_event(Kernel& kernel, std::string_view spelling, bool user_only) {
@@ -164,7 +146,9 @@ std::vector<Event> find_events(Kernel& kernel, const std::vector<std::string>& s
   std::vector<Event> events;
   events.reserve(spellings.size());
   for (const std::string& spelling : spellings) {
-    events.push_back(find_event(kernel, spelling, user_only));
+    Event event = find_event(kernel, spelling, user_only);
+    if (std::ranges::count(events, event.name, &Event::name) == 0)
+      events.push_back(std::move(event));
   }
   return events;
 }

@@ -6,6 +6,7 @@
 #include <ctime>
 
 #include "base/error.h"
+#include "sensors/events/cores.h"
 #include "sensors/events/permission.h"
 #include "sensors/kernel/host.h"
 
@@ -20,8 +21,7 @@ bool is_unsupported(int error) {
 }
 
 bool is_denied_on_self(Kernel& kernel, Event::Mode mode) {
-  return !kernel.open_event(attributes_of(kDummyCode, mode), {.tid = Place::kCallingThread}, -1) &&
-         is_denial(errno);
+  return !kernel.open_event(attributes_of(kDummyCode, mode), kSelf, -1) && is_denial(errno);
 }
 
 /// Every denial has the same errno, so this asks for less to learn which one it was.
@@ -99,7 +99,9 @@ Trouble uncounted(Kernel& kernel, const Event& event) {
             .event = event.name};
   }
   return {.message = fmt::format("{} is not counted: this machine does not support it", event.name),
-          .hint = "most virtual machines have no hardware counters; see `telltale doctor`",
+          .hint = has_core_pmu(kernel)
+                      ? "`perf list` shows the events that this processor has"
+                      : "most virtual machines have no hardware counters; see `telltale doctor`",
           .event = event.name};
 }
 

@@ -11,6 +11,8 @@ inline constexpr EventCode kTimerCode{PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOC
 /// Counts nothing, but can own a ring and report on processes.
 inline constexpr EventCode kDummyCode{PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY};
 
+inline constexpr Place kSelf{.tid = Place::kCallingThread};
+
 /// When a new event begins to count.
 enum class Start { kNow, kOnExec };
 

@@ -8,21 +8,22 @@
 namespace telltale::sensors {
 namespace {
 
-constexpr Place kSelf{.tid = Place::kCallingThread};
-
-Trial try_variant(Kernel& kernel, std::span<const Event> events, size_t variant,
-                  const std::function<void()>& workload) {
+/// `core` is a variant of any of the events, and stands for the CPUs that it counts on.
+Trial try_on(Kernel& kernel, std::span<const Event> events, const Event::Variant& core,
+             const std::function<void()>& workload) {
+  const Place place{.tid = Place::kCallingThread, .cpu = core.only_cpu()};
   perf_event_attr leading = attributes_of(kDummyCode, Event::Mode::kUser);
   leading.disabled = true;
   leading.read_format |= PERF_FORMAT_GROUP;
-  const Descriptor leader = open_essential(kernel, leading, kSelf);
+  const Descriptor leader = open_essential(kernel, leading, place);
   if (!leader) return {};
 
   std::vector<Descriptor> members;
   for (const Event& event : events) {
-    const EventCode& code = event.variants[std::min(variant, event.variants.size() - 1)].code;
+    const EventCode* code = event.code_on(core.cpus.empty() ? Place::kAny : core.cpus.front());
+    if (code == nullptr) return {};
     members.push_back(
-        open_if_supported(kernel, attributes_of(code, event.mode), kSelf, leader.get()));
+        open_if_supported(kernel, attributes_of(*code, event.mode), place, leader.get()));
     if (!members.back()) return {};
   }
   control_event(kernel, leader, PERF_EVENT_IOC_ENABLE);
@@ -39,13 +40,13 @@ Trial try_variant(Kernel& kernel, std::span<const Event> events, size_t variant,
 
 Trial try_together(Kernel& kernel, std::span<const Event> events,
                    const std::function<void()>& workload) {
-  size_t variants = 1;
-  for (const Event& event : events) variants = std::max(variants, event.variants.size());
-  // Only the variant for the kind of core that we happen to be on can run.
+  const auto variants_in = [](const Event& event) { return event.variants.size(); };
+  // Only the variant for the core that we happen to be on can run.
   Trial best;
-  for (size_t variant = 0; variant < variants && best.outcome != Trial::Outcome::kRan; ++variant) {
-    Trial trial = try_variant(kernel, events, variant, workload);
-    if (trial.outcome > best.outcome) best = std::move(trial);
+  for (const Event::Variant& core : std::ranges::max_element(events, {}, variants_in)->variants) {
+    Trial trial = try_on(kernel, events, core, workload);
+    if (trial.outcome == Trial::Outcome::kRan) return trial;
+    best.outcome = std::max(best.outcome, trial.outcome);
   }
   return best;
 }

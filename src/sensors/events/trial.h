@@ -15,7 +15,7 @@ struct Trial {
   std::vector<uint64_t> counts = {};  ///< For each event, if they ran.
 };
 
-/// Counts the events together while `workload` runs.
+/// Counts the events, of which there must be some, together while `workload` runs.
 Trial try_together(
     Kernel& kernel, std::span<const Event> events, const std::function<void()>& workload = [] {});
 

@@ -132,8 +132,7 @@ Survey survey_events(const Dataset& dataset, const std::vector<std::string>& eve
 }
 
 const Candidate& plainest(const std::vector<Candidate>& candidates) {
-  const auto whole = std::ranges::find_if(
-      candidates, [](const Candidate& candidate) { return candidate.plan.windowing.whole_run(); });
+  const auto whole = std::ranges::find_if(candidates, &Candidate::judges_whole_runs);
   return whole != candidates.end() ? *whole
                                    : candidates[std::min<size_t>(1, candidates.size() - 1)];
 }
@@ -178,14 +177,14 @@ std::vector<Candidate> propose_candidates(const Folds& folds, const TrainOptions
     }
   }
   if (whole) {
-    const auto recipe = can_use_many_ratios(options) ? wide_amounts_recipe : amounts_recipe;
-    candidates.push_back({"amounts over the whole run", {{}, {}, recipe(found, needed)}});
+    candidates.push_back({"amounts over the whole run",
+                          {{}, {}, amounts_recipe(found, needed, can_use_many_ratios(options))}});
     if (has_shape(found, found.typical_steps) && !options.benign_only) {
       candidates.push_back({"shapes over the whole run",
                             {stepped_grid(found), {}, shape_recipe(found, needed, true)}});
     }
   }
-  const bool whole_runs = !candidates.empty() && candidates.back().plan.windowing.whole_run();
+  const bool whole_runs = !candidates.empty() && candidates.back().judges_whole_runs();
   if (Graph motifs = motifs_recipe(found);
       !motifs.outputs().empty() && !(sequences && whole_runs)) {
     // Among hundreds of features, most learners would hardly notice this one. A network does, but

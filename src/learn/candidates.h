@@ -13,6 +13,8 @@ namespace telltale {
 struct Candidate {
   std::string description;  ///< "levels over 4 samples"
   FeaturePlan plan;
+
+  bool judges_whole_runs() const { return plan.windowing.whole_run(); }
 };
 
 /// What one feature vector covers, to end a description: "over windows of 0.4 s".

@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "learn/counters.h"
 #include "learn/dilute.h"
 #include "learn/monotone/kinds.h"
 #include "learn/recipes.h"
+#include "learn/shortlist.h"
 
 namespace telltale {
 namespace {
@@ -29,6 +31,24 @@ void admit(Finalist next, std::vector<Finalist>& finalists) {
 void extract(Finalist& finalist, const Dataset& dataset, const TrainOptions& options) {
   finalist.runs = extract_windows(dataset, finalist.candidate.plan);
   hide_channels(finalist.runs, finalist.candidate.plan.graph, options.not_evidence);
+}
+
+/// On many runs, a kind that tries every cut gets no more features than it would have had without
+/// their ratios. A sample shows which are best.
+void shorten_for_kind(Finalist& finalist, const Dataset& dataset, const TrainOptions& options) {
+  constexpr size_t kManyRuns = 20'000;
+  constexpr size_t kRunsOfSample = 2'000;  // In each class.
+  constexpr size_t kFewestFeatures = 16;
+  Graph& graph = finalist.candidate.plan.graph;
+  const size_t count = std::max(kFewestFeatures, graph.inputs().size());
+  const bool is_slow = std::ranges::any_of(kinds(), [&](const Kind& kind) {
+    return kind.tries_every_cut && equal_ignoring_case(kind.name, options.kind);
+  });
+  if (!is_slow || dataset.runs.size() < kManyRuns || graph.outputs().size() <= count) return;
+  extract(finalist, dataset.sample(kRunsOfSample), options);
+  const Examples sample = gather_examples(
+      finalist.runs, kRunsOfSample, [](size_t, Label label) { return label != kBenignLabel; });
+  graph = graph.keep(shortlist_features(sample, count, options.seed));
 }
 
 /// The first finalist's windows, with only each event's total; none if that leaves nothing.
@@ -68,6 +88,26 @@ void add_cheap_features(const TrainOptions& options, bool sequences, Groundwork&
                           std::make_move_iterator(cheap.end()));
 }
 
+/// Events that take turns on a counter get few samples or none in a short run, so their totals
+/// tell more of the turns than of the program. They must earn their place, against this candidate.
+void add_well_sampled(const Folds& folds, TrainOptions options,
+                      std::vector<Candidate>& candidates) {
+  const std::vector<LabelledRun>& runs = folds.dataset.runs;
+  const auto first_whole = std::ranges::find_if(candidates, &Candidate::judges_whole_runs);
+  if (first_whole == candidates.end() || !options.events.empty() || options.benign_only ||
+      runs[0].recording.log().samples.empty())
+    return;
+  const Survey found = survey(folds.dataset);
+  for (const ChannelSurvey& channel : found.channels) {
+    if (!channel.is_sampled || channel.well_sampled_runs == runs.size())
+      options.events.push_back(channel.name);
+  }
+  if (options.events.empty() || options.events.size() == found.channels.size()) return;
+  Candidate narrow = plainest(propose_candidates(folds, options, false));
+  narrow.description = "well-sampled " + narrow.description;
+  candidates.insert(first_whole, std::move(narrow));
+}
+
 /// Added work cannot raise the number of timer samples in a window, so it acts by dilution.
 std::vector<std::string> behaviours_to_dilute(const Dataset& dataset, const TrainOptions& options) {
   const bool expects_padding = (options.monotonic || options.harden) &&
@@ -95,6 +135,7 @@ Groundwork lay_groundwork(const Dataset& dataset, TrainOptions options, bool seq
 
   const Kind& scout = (options.monotonic ? monotone_kinds() : kinds())[0];
   std::vector<Candidate> candidates = propose_candidates(ground.folds, options, sequences);
+  if (!sequences) add_well_sampled(ground.folds, options, candidates);
   for (Candidate& candidate : candidates) {
     options.progress("training", ground.trials.size(), 2 * candidates.size());
     Finalist next{std::move(candidate)};
@@ -103,6 +144,7 @@ Groundwork lay_groundwork(const Dataset& dataset, TrainOptions options, bool seq
       throw Error("no feature of this data is one that added work can only raise",
                   "--monotonic needs counts of events, and not levels, shares or signals");
     }
+    shorten_for_kind(next, ground.folds.dataset, options);
     extract(next, ground.folds.dataset, options);
     if (sequences) {  // The first kind cannot read them.
       ground.finalists.push_back(std::move(next));

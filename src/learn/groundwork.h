@@ -24,7 +24,7 @@ struct Finalist {
   std::optional<Validation> scouted;
   bool only_if_asked = false;  ///< It is for a kind that the user names.
 
-  bool judges_whole_runs() const { return candidate.plan.windowing.whole_run(); }
+  bool judges_whole_runs() const { return candidate.judges_whole_runs(); }
   /// Whether it takes the holder's place with these results. Among windows, or among whole runs,
   /// it must win clearly. Whole runs need only beat windows: a few runs decide between the two, so
   /// a gain is seldom clear, and whole runs hold more evidence.

@@ -102,6 +102,11 @@ Form lstm_network(const Examples& examples, const Attempt& attempt) {
                            .seed = attempt.seed}));
 }
 
+Kind exhaustive(std::string_view name, std::string_view summary, decltype(Kind::fit) fit) {
+  return {
+      .name = name, .summary = summary, .fit = fit, .automatic = false, .tries_every_cut = true};
+}
+
 }  // namespace
 
 BoostSettings boost_settings(const Attempt& attempt) {
@@ -133,9 +138,9 @@ std::span<const Kind> kinds() {
        false},
       {"svm-linear", "a linear support vector machine", svm_linear, {0.1, 0.01, 1}, 3, false},
       {"oner", "1R: ranges of the one best feature", oner, {0}, 1, false},
-      {"jrip", "RIPPER: a few rules for the rarer class", jrip, {0}, 1, false},
-      {"part", "PART: a list of rules from partial trees", part, {0}, 1, false},
-      {"j48", "one C4.5 tree", j48, {0}, 1, false},
+      exhaustive("jrip", "RIPPER: a few rules for the rarer class", jrip),
+      exhaustive("part", "PART: a list of rules from partial trees", part),
+      exhaustive("j48", "one C4.5 tree", j48),
       {"naive-bayes", "naive Bayes with normal curves", naive_bayes, {0}, 0.2, false},
       {"bayes-net", "a Bayesian network over ranges", bayes_net, {0}, 0.5, false},
       {"simple-logistic", "logistic regression on few features", simple_logistic, {0}, 1, false},

@@ -33,6 +33,7 @@ struct Kind {
   bool automatic = true;            ///< Whether it is tried when no kind is asked for.
 
   bool reads_sequences = false;
+  bool tries_every_cut = false;  ///< Of every feature at every step, so that each costs much time.
 
   /// `fit`, or a constant where the examples hold only one class.
   Form fit_or_guess(const Examples& examples, const Attempt& attempt) const;

@@ -245,18 +245,11 @@ Graph totals_recipe(const Survey& survey, Traits needed, bool as_logs) {
   return recipe.finish();
 }
 
-Graph amounts_recipe(const Survey& survey, Traits needed) {
+Graph amounts_recipe(const Survey& survey, Traits needed, bool many_ratios) {
   Recipe recipe(survey, needed);
   recipe.add_run_amounts();
   recipe.add_proportions();
-  return recipe.finish();
-}
-
-Graph wide_amounts_recipe(const Survey& survey, Traits needed) {
-  Recipe recipe(survey, needed);
-  recipe.add_run_amounts();
-  recipe.add_proportions();
-  recipe.add_common_ratios();
+  if (many_ratios) recipe.add_common_ratios();
   return recipe.finish();
 }
 

@@ -11,10 +11,8 @@ namespace telltale {
 Graph totals_recipe(const Survey& survey, Traits needed, bool as_logs);
 
 /// How much of each event a whole run had: totals, rates, ratios, and user against kernel share.
-Graph amounts_recipe(const Survey& survey, Traits needed);
-
-/// Those, and where events are too many for all pairs, the ratios between the commonest.
-Graph wide_amounts_recipe(const Survey& survey, Traits needed);
+/// Where events are too many for all pairs, `many_ratios` adds those between the commonest.
+Graph amounts_recipe(const Survey& survey, Traits needed, bool many_ratios = false);
 
 /// Amounts for a window. For a trace, the mean of each view of each signal.
 Graph levels_recipe(const Survey& survey, Traits needed);

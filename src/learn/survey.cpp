@@ -16,6 +16,8 @@ namespace {
 
 /// Sampled runs have no steps of their own; a typical one is given about this many.
 constexpr double kStepsOfSampledRun = 64;
+/// A total from fewer samples is off by a third or more, and a like run may have none at all.
+constexpr size_t kEnoughSamples = 10;
 
 double two_digits(double value) {
   const double unit = std::pow(10, std::floor(std::log10(value)) - 1);
@@ -56,6 +58,11 @@ std::vector<ChannelSurvey> survey_channels(const Dataset& dataset, bool traces) 
             by_name.try_emplace(lower_case(channel.name), ChannelSurvey{channel.name});
         entries.push_back(&entry.first->second);
       }
+    }
+    std::vector<size_t> samples(recording.log().samples.empty() ? 0 : entries.size());
+    for (const Sample& sample : recording.log().samples) {
+      if (sample.channel != kNoIndex && ++samples[sample.channel] == kEnoughSamples)
+        ++entries[sample.channel]->well_sampled_runs;
     }
     for (size_t i = 0; i < entries.size(); ++i) {
       const double total = traces ? signal_total(recording, i) : recording.total(i);

@@ -18,6 +18,7 @@ struct ChannelSurvey {
   bool is_signal = false;
   std::vector<uint64_t> motifs;  ///< Those that `screen_motifs` found telling in this signal.
   size_t active_runs = 0;        ///< In which it occurred.
+  size_t well_sampled_runs = 0;  ///< In which its total rests on more than a handful of samples.
 };
 
 /// What training data has to offer.

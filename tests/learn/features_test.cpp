@@ -155,7 +155,7 @@ TEST(Recipes, PairTheCommonestEventsOfAWideTableUnlessItIsVeryLong) {
                                 .total = 1e3 - i,
                                 .active_runs = runs - i});
     }
-    return names_in(wide_amounts_recipe(found, {}));
+    return names_in(amounts_recipe(found, {}, /*many_ratios=*/true));
   };
   EXPECT_THAT(names_for(1'000), ::testing::SizeIs(100 + 40 * 39 / 2));
   EXPECT_THAT(names_for(1'000), ::testing::Contains("e39 / e38"));

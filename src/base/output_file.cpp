@@ -111,4 +111,10 @@ void OutputFile::commit() {
   is_draft_ = false;
 }
 
+void write_file(const std::string& path, std::string_view bytes, mode_t mode) {
+  OutputFile file(path, mode);
+  file.write(bytes);
+  file.commit();
+}
+
 }  // namespace telltale

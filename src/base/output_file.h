@@ -47,4 +47,7 @@ class OutputFile {
   Descriptor file_;
 };
 
+/// Whole or not at all.
+void write_file(const std::string& path, std::string_view bytes, mode_t mode = 0666);
+
 }  // namespace telltale

@@ -4,10 +4,10 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <chrono>
 #include <fstream>
 #include <sstream>
 
+#include "base/clock.h"
 #include "base/output_file.h"
 #include "fleet/names.h"
 
@@ -62,32 +62,47 @@ Spool::Spool(fs::path folder) : folder_(std::move(folder)) {
   size_.parcels = entries_.size();
 }
 
+std::string Spool::store(const std::string& file, std::string_view bytes) const {
+  try {
+    make_private_folder(folder_);
+    write_file(folder_ / file, bytes, 0600);
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "";
+}
+
 void Spool::add(const Parcel& parcel, size_t most_bytes) {
   const std::string bytes = packed(parcel);
-  Entry entry{
-      fmt::format("{:020}-{}{}", std::chrono::system_clock::now().time_since_epoch().count(),
-                  parcel.id, kParcelExtension),
-      on_disk(bytes.size())};
+  Entry entry{fmt::format("{:020}-{}{}", unix_now_ns(), parcel.id, kParcelExtension),
+              on_disk(bytes.size())};
   if (size().bytes + entry.bytes > most_bytes) {
     throw Error(fmt::format("{}: the spool is full", folder_.string()),
                 "bring the server back, or raise spool_mb");
   }
-  std::string fault;
-  try {
-    make_private_folder(folder_);
-    OutputFile file(folder_ / entry.file, 0600);
-    file.write(bytes);
-    file.commit();
-  } catch (const Error& error) {
-    fault = error.what();
-    entry.unwritten = bytes;
-  }
+  const std::string fault = store(entry.file, bytes);
+  if (!fault.empty()) entry.unwritten = bytes;
   const std::lock_guard lock(mutex_);
   ++size_.parcels;
   size_.bytes += entry.bytes;
   size_.only_in_memory += !fault.empty();
   size_.fault = fault;
   entries_.push_back(std::move(entry));
+}
+
+void Spool::retry_disk() {
+  std::unique_lock lock(mutex_);
+  for (size_t i = 0; size_.only_in_memory > 0 && i < entries_.size(); ++i) {
+    Entry& entry = entries_[i];  // Adding moves no entry, and only this thread removes any.
+    if (entry.unwritten.empty()) continue;
+    lock.unlock();
+    const std::string fault = store(entry.file, entry.unwritten);
+    lock.lock();
+    size_.fault = fault;
+    if (!fault.empty()) return;
+    std::string().swap(entry.unwritten);
+    --size_.only_in_memory;
+  }
 }
 
 std::optional<Parcel> Spool::front() {

@@ -28,6 +28,8 @@ class Spool {
 
   /// Throws if that would make it hold over `most_bytes`. If the disk fails, it uses memory.
   void add(const Parcel& parcel, size_t most_bytes);
+  /// Puts on disk what is only in memory, if the disk has recovered. For the thread that takes.
+  void retry_disk();
   /// Throws `Undeliverable` if its file is damaged.
   std::optional<Parcel> front();
   void pop();
@@ -39,6 +41,9 @@ class Spool {
     size_t bytes = 0;
     std::string unwritten;
   };
+
+  /// Returns why it could not, or nothing.
+  std::string store(const std::string& file, std::string_view bytes) const;
 
   std::filesystem::path folder_;
   mutable std::mutex mutex_;

@@ -63,6 +63,7 @@ void Uplink::run(const std::stop_token& stop) {
     } catch (const std::exception& failure) {
       fault = Error(failure.what());
     }
+    spool_.retry_disk();
     lock.lock();
     if (std::exchange(status_.is_connected, false)) backoff.reset();
     status_.fault = fault;

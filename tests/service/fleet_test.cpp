@@ -244,12 +244,19 @@ TEST(Spools, AreBoundedKeepTheirOrderAndTellOfDamage) {
   EXPECT_THROW(spool.front(), fleet::Undeliverable);
 }
 
-TEST(Spools, UseMemoryWhenTheDiskFails) {
+TEST(Spools, UseMemoryUntilTheDiskRecovers) {
   const Scratch scratch;
   fleet::Spool spool(scratch.write("a-file", ""));
   spool.add({"s", "id", "", "body"}, 4096);
+  spool.retry_disk();
   EXPECT_EQ(spool.size().only_in_memory, 1U);
   EXPECT_EQ(spool.front()->body, "body");
+
+  std::filesystem::remove(scratch.path("a-file"));
+  spool.retry_disk();
+  EXPECT_EQ(spool.size().only_in_memory, 0U);
+  EXPECT_EQ(spool.size().fault, "");
+  EXPECT_EQ(fleet::Spool(scratch.path("a-file")).front()->body, "body");
 }
 
 }  // namespace

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+namespace telltale {
+
+inline int64_t unix_now_ns() {
+  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace telltale

@@ -11,23 +11,15 @@ void Evidence::add(const Place& window, double log_odds, std::span<const float> 
   if (is_missing(log_odds)) return;
 
   const size_t index = usable_windows_++;
-  const bool is_first = !accumulator_.open_episode();
-  if (is_first) {
+  if (!accumulator_.open_episode()) {
     file_latest(incidents_);
     latest_.place = window;
-    latest_.behaviours = {};
+    latest_.testimony.clear();
     latest_.is_told = false;
   }
   const std::optional<Episode> ended = accumulator_.add(model_->test, index, log_odds);
   latest_.episode = ended ? *ended : *accumulator_.open_episode();
-
-  if (is_first || log_odds > latest_.telling_log_odds) {
-    latest_.telling_log_odds = log_odds;
-    latest_.telling_features.assign(features.begin(), features.end());
-  }
-  // An alarm level below zero lets a single window that leans to benign be an incident.
-  if (log_odds >= 0 || (is_first && latest_.episode.alarm))
-    latest_.behaviours.add_behaviour(*model_, features);
+  latest_.testimony.add(*model_, features, log_odds);
   if (latest_.episode.last != index) return;
   latest_.place.end_s = window.end_s;
   if (window.rows) latest_.place.rows->end = window.rows->end;
@@ -46,9 +38,9 @@ Finding Evidence::finding_of(const Case& of, size_t reasons) const {
   const bool malicious = of.episode.alarm.has_value();
   return {.verdict = malicious ? Verdict::kMalicious : Verdict::kBenign,
           .score = model_->test.score(of.episode.peak),
-          .behaviour = malicious ? of.behaviours.winner() : "",
+          .behaviour = malicious ? of.testimony.behaviour(*model_) : "",
           .activity = malicious ? "" : activities_.majority(),
-          .why = Attribution(*model_, of.telling_features).why(malicious, reasons)};
+          .why = Attribution(*model_, of.testimony.telling_features()).why(malicious, reasons)};
 }
 
 Finding Evidence::take_alarm(size_t reasons) {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "explain/finding.h"
-#include "models/votes.h"
+#include "models/testimony.h"
 
 namespace telltale {
 
@@ -32,9 +32,7 @@ class Evidence {
   struct Case {
     Episode episode;
     Place place;  ///< Up to the peak.
-    double telling_log_odds = 0;
-    std::vector<float> telling_features;
-    Votes behaviours;
+    Testimony testimony;
     bool is_told = false;
   };
   struct Incident {

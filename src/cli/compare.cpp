@@ -44,7 +44,7 @@ int run_compare(const Arguments& arguments) {
   print_result(for_people ? comparison_text(comparison)
                           : (arguments.json ? comparison_json : comparison_csv)(comparison));
   if (!arguments.report.empty()) {
-    write_output(arguments.report, comparison_page(comparison, data_name(arguments)));
+    write_file(arguments.report, comparison_page(comparison, data_name(arguments)));
   }
   return kExitFine;
 }

@@ -37,7 +37,7 @@ int run_eval(const Arguments& arguments) {
   const Evaluation evaluation = evaluate(arguments);
   print_result(arguments.json ? evaluation_json(evaluation) : evaluation_text(evaluation));
   if (!arguments.report.empty()) {
-    write_output(arguments.report, evaluation_page(evaluation, data_name(arguments)));
+    write_file(arguments.report, evaluation_page(evaluation, data_name(arguments)));
   }
   return kExitFine;
 }

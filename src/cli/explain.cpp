@@ -9,10 +9,11 @@
 #include "cli/monitor/commands.h"
 #include "cli/outputs.h"
 #include "cli/session.h"
-#include "cli/subjects.h"
+#include "cli/verdicts.h"
 #include "code/symbols/elf_file.h"
 #include "report/explanation.h"
 #include "report/html/explanation_page.h"
+#include "watch/explain_subject.h"
 
 namespace telltale {
 namespace {
@@ -71,13 +72,12 @@ int run_explain(const Arguments& arguments) {
   }
   if (!most_suspicious) return attempt.exit_code();
 
-  if (!arguments.report.empty()) write_output(arguments.report, explanation_page(*most_suspicious));
-  if (!arguments.perfetto.empty())
-    write_output(arguments.perfetto, perfetto_trace(*most_suspicious));
+  if (!arguments.report.empty()) write_file(arguments.report, explanation_page(*most_suspicious));
+  if (!arguments.perfetto.empty()) write_file(arguments.perfetto, perfetto_trace(*most_suspicious));
   if (!arguments.folded.empty()) {
     if (most_suspicious->stacks.empty())
       print_warning("no stacks: the recording does not say what code ran in its telling steps");
-    write_output(arguments.folded, folded_stacks(*most_suspicious));
+    write_file(arguments.folded, folded_stacks(*most_suspicious));
   }
   return attempt.exit_code();
 }

@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "base/names.h"
-#include "base/output_file.h"
 
 namespace telltale {
 
@@ -17,12 +16,6 @@ void check_output(const std::string& path, const Arguments& arguments) {
     throw Error(input + ": the output would replace its own input", "give the output another name");
   }
   OutputFile::check(path);
-}
-
-void write_output(const std::string& path, std::string_view bytes) {
-  OutputFile file(path);
-  file.write(bytes);
-  file.commit();
 }
 
 std::string data_name(const Arguments& arguments) {

@@ -20,7 +20,7 @@ int run_robustness(const Arguments& arguments) {
       measure_robustness(dataset, arguments.split, arguments.training, given ? &*given : nullptr);
   print_result(arguments.json ? robustness_json(result) : robustness_text(result));
   if (!arguments.report.empty())
-    write_output(arguments.report, robustness_page(result, data_name(arguments)));
+    write_file(arguments.report, robustness_page(result, data_name(arguments)));
   return kExitFine;
 }
 

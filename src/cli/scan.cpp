@@ -7,12 +7,11 @@
 #include "cli/monitor/commands.h"
 #include "cli/outputs.h"
 #include "cli/session.h"
-#include "cli/subjects.h"
 #include "cli/verdicts.h"
-#include "explain/places.h"
 #include "report/finding.h"
 #include "report/html/explanation_page.h"
-#include "watch/watcher.h"
+#include "watch/explain_subject.h"
+#include "watch/scanner.h"
 
 namespace telltale {
 namespace {
@@ -20,7 +19,7 @@ namespace {
 class Scan {
  public:
   Scan(const Model& model, const Arguments& arguments)
-      : model_(model), arguments_(arguments), judge_(model) {}
+      : model_(model), arguments_(arguments), scanner_(model) {}
 
   void scan_file(const std::string& path) {
     const std::vector<Judged> subjects = subjects_of(read_input(path, arguments_));
@@ -31,7 +30,7 @@ class Scan {
   void scan_target() {
     const std::string run = target_name(arguments_);
     // Only a page needs all the samples kept.
-    if (pace_of(model_) == live::Pace::kSampleGroups && arguments_.report.empty())
+    if (judges_processes(model_) && arguments_.report.empty())
       return show(watch_target(model_, arguments_, watch_options(run)));
     scan({.name = run, .log = log_target(model_, arguments_)});
   }
@@ -39,8 +38,8 @@ class Scan {
   int finish() const {
     if (!arguments_.json) tally_.print();
     if (most_suspicious_) {
-      write_output(arguments_.report,
-                   explanation_page(explain_subject(model_, *most_suspicious_, {reasons()})));
+      write_file(arguments_.report,
+                 explanation_page(explain_subject(model_, *most_suspicious_, {reasons()})));
     }
     return tally_.exit_code();
   }
@@ -53,41 +52,21 @@ class Scan {
     options.on_finding = [](const Finding& finding) {
       if (!finding.trouble.empty()) print_warning(finding.blindness.reason);
     };
+    if (!arguments_.windows) return options;
     options.on_window = [this, run](const Place& window, double log_odds) {
-      show_window(run, window, log_odds);
+      print_result((arguments_.json ? window_json : window_text)(run, window, log_odds));
     };
     return options;
   }
 
   void scan(const Judged& subject) {
-    const Finding finding =
-        subject.log ? judge_log(subject.log, subject.name) : judge_run(*subject.run);
+    const Finding finding = scanner_(subject, watch_options(subject.name));
     show(finding);
     if (arguments_.report.empty() ||
         (most_suspicious_ && !is_more_suspicious(finding.score, highest_score_)))
       return;
     most_suspicious_ = subject;
     highest_score_ = finding.score;
-  }
-
-  Finding judge_log(const std::shared_ptr<const live::Log>& log, const std::string& run) {
-    if (pace_of(model_) == live::Pace::kSampleGroups)
-      return watch_log(model_, *log, watch_options(run));
-    return judge_run(live::recordings_of(log, live::Pace::kIntervals, run)[0]);
-  }
-
-  Finding judge_run(const Recording& recording) {
-    const Judgement judgement = judge_(recording);
-    for (size_t i = 0; arguments_.windows && i < judgement.windows.size(); ++i) {
-      show_window(recording.run(), place_of(judgement.frame, judgement.windows[i]),
-                  judgement.log_odds[i]);
-    }
-    return explain(model_, recording, judgement, reasons());
-  }
-
-  void show_window(const std::string& run, const Place& window, double log_odds) const {
-    if (arguments_.windows)
-      print_result((arguments_.json ? window_json : window_text)(run, window, log_odds));
   }
 
   void show(const Finding& finding) {
@@ -103,7 +82,7 @@ class Scan {
 
   const Model& model_;
   const Arguments& arguments_;
-  Judge judge_;
+  Scanner scanner_;
   VerdictTally tally_;
   bool alone_ = true;
   std::optional<Judged> most_suspicious_;  ///< Only if a page is to show it.

@@ -62,8 +62,7 @@ std::shared_ptr<const live::Log> log_target(const Model& model, const Arguments&
   Session session = open_session(arguments, sensor_options_for(model));
   auto log = std::make_shared<live::Log>(live::Log{session.run(), session.header()});
   std::optional<Watcher> watcher;
-  if (!model.plan.windowing.whole_run() &&
-      (model.second_stage || pace_of(model) == live::Pace::kSampleGroups)) {
+  if (!model.plan.windowing.whole_run() && (model.second_stage || judges_processes(model))) {
     watcher.emplace(model, session.header(), WatchOptions{.on_suspicion = session.steering()});
   }
   session.run_to_end([&](const live::Event& event) {

@@ -23,7 +23,7 @@ int run_train(const Arguments& arguments) {
   const auto [model, trials] = train(dataset, arguments.training);
   if (model.plan.windowing.whole_run())
     warn_if_given(arguments, {"--false-alarms-per-day"}, "this model judges whole runs");
-  write_output(arguments.output, encode_model(model));
+  write_file(arguments.output, encode_model(model));
 
   print_result(arguments.json ? model_json(model, trials) : model_text(model, trials));
   if (std::ranges::find(trials, true, &Trial::chosen)->fitness.log_loss > kLittleBetterThanChance) {

@@ -3,13 +3,19 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
 
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "models/judge.h"
 
-// How `scan` ends, whatever kind of model it ran.
+// How `scan` and `explain` end, whatever kind of model they ran.
 namespace telltale {
+
+/// Of several runs, a page shows the first with the highest score. An unknown one has none.
+inline bool is_more_suspicious(double score, double than) {
+  return std::fmax(-1, score) > std::fmax(-1, than);
+}
 
 class VerdictTally {
  public:

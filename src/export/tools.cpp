@@ -42,11 +42,7 @@ Workshop::Workshop(std::span<const File> files) {
   if (mkdtemp(name.data()) == nullptr) throw system_failure(name, "cannot make a folder");
   folder_ = name;
   try {
-    for (const File& file : files) {
-      OutputFile output(path(file.name));
-      output.write(file.bytes);
-      output.commit();
-    }
+    for (const File& file : files) write_file(path(file.name), file.bytes);
   } catch (const Error&) {
     std::filesystem::remove_all(folder_);
     throw;

@@ -1,6 +1,12 @@
 #include "formats/subjects.h"
 
+#include "recording/live_rows.h"
+
 namespace telltale {
+
+Recording Judged::as_one_run() const {
+  return log ? live::recordings_of(log, live::Pace::kIntervals, name)[0] : run.value();
+}
 
 std::vector<Judged> subjects_of(const Reading& reading) {
   std::vector<Judged> subjects;

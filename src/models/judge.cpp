@@ -6,6 +6,7 @@
 
 #include "base/statistics.h"
 #include "models/review_rule.h"
+#include "models/testimony.h"
 #include "models/votes.h"
 #include "recording/pairing.h"
 
@@ -158,32 +159,34 @@ void Judge::score_windows(Judgement& judgement, std::optional<Features> features
 
 void Judge::decide(Judgement& judgement) const {
   const std::vector<double>& log_odds = judgement.log_odds;
+  std::vector<Episode> episodes;
   if (model_.plan.windowing.whole_run()) {
     judgement.score = sigmoid(log_odds[0]);
-    if (log_odds[0] >= 0) judgement.incidents = {Episode{.peak = log_odds[0], .alarm = 0}};
-  } else if (auto episodes = find_episodes(model_.test, log_odds); !episodes.empty()) {
-    const Episode& strongest = episodes.front();
-    judgement.score = model_.test.score(strongest.peak);
-    judgement.telling_window = strongest.first;
-    for (size_t i = strongest.first; i <= strongest.last; ++i) {
-      if (log_odds[i] > log_odds[judgement.telling_window]) judgement.telling_window = i;
-    }
-    std::erase_if(episodes, [](const Episode& episode) { return !episode.alarm; });
-    judgement.incidents = std::move(episodes);
+    if (log_odds[0] >= 0) episodes = {Episode{.peak = log_odds[0], .alarm = 0}};
+  } else {
+    episodes = find_episodes(model_.test, log_odds);
+    if (!episodes.empty()) judgement.score = model_.test.score(episodes[0].peak);
   }
-  judgement.verdict = judgement.incidents.empty() ? Verdict::kBenign : Verdict::kMalicious;
-  Votes votes;
-  if (judgement.incidents.empty()) {
-    for (size_t i = 0; i < log_odds.size(); ++i)
-      votes.add_activity(model_, judgement.features.row(i));
-    judgement.activity = votes.majority();
+  Testimony strongest;
+  if (!episodes.empty()) {
+    for (size_t i = episodes[0].first; i <= episodes[0].last; ++i) {
+      if (strongest.add(model_, judgement.features.row(i), log_odds[i]))
+        judgement.telling_window = i;
+    }
+  }
+
+  std::erase_if(episodes, [](const Episode& episode) { return !episode.alarm; });
+  judgement.incidents = std::move(episodes);
+  if (!judgement.incidents.empty()) {
+    judgement.verdict = Verdict::kMalicious;
+    judgement.behaviour = strongest.behaviour(model_);
     return;
   }
-  for (size_t i = judgement.incidents[0].first; i <= judgement.incidents[0].last; ++i) {
-    if (log_odds[i] >= 0 || i == judgement.telling_window)
-      votes.add_behaviour(model_, judgement.features.row(i));
-  }
-  judgement.behaviour = votes.winner();
+  Votes votes;
+  for (size_t i = 0; i < log_odds.size(); ++i)
+    votes.add_activity(model_, judgement.features.row(i));
+  judgement.verdict = Verdict::kBenign;
+  judgement.activity = votes.majority();
 }
 
 }  // namespace telltale

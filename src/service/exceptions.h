@@ -20,6 +20,7 @@ struct ExceptionRule {
   void set_executable(const std::string& pattern);
   void set_cgroup(std::string pattern);
   bool has_expired(int64_t unix_ns) const { return unix_ns / 1'000'000'000 >= expires_unix_s; }
+  std::string expiry_note() const { return place + ": the exception has expired"; }
 };
 
 /// Whether the finding names processes, and each is covered at that moment.

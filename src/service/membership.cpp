@@ -48,9 +48,7 @@ std::shared_ptr<const NamedModel> Membership::remembered_model(const Settings& s
 
 void Membership::remember_model(const Settings& settings, std::string_view bytes) {
   fleet::make_private_folder(state_folder(settings));
-  OutputFile file(model_copy(settings));
-  file.write(bytes);
-  file.commit();
+  write_file(model_copy(settings), bytes);
 }
 
 Membership::Membership(const Settings& settings, Meters& meters)

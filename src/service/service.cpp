@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
+#include "base/clock.h"
 #include "service/supervisor.h"
-#include "watch/origin.h"
 #include "watch/stopper.h"
 
 namespace telltale {
@@ -164,7 +164,7 @@ void Service::tell_expiries() {
   for (const ExceptionRule& exception : settings().exceptions) {
     if (exception.has_expired(unix_now_ns()) &&
         expiries_told_.emplace(exception.place, exception.expires_unix_s).second) {
-      teller_.note(exception.place + ": the exception has expired");
+      teller_.note(exception.expiry_note());
     }
   }
 }

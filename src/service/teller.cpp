@@ -5,11 +5,11 @@
 
 #include <thread>
 
+#include "base/clock.h"
 #include "base/names.h"
 #include "fleet/names.h"
 #include "report/text_table.h"
 #include "service/supervisor.h"
-#include "watch/origin.h"
 #include "watch/stopper.h"
 
 namespace telltale {

@@ -6,6 +6,8 @@
 #include <chrono>
 #include <cstdlib>
 
+#include "base/clock.h"
+
 namespace telltale {
 namespace {
 
@@ -20,10 +22,6 @@ std::string this_host() {
   utsname names{};
   ::uname(&names);
   return names.nodename;
-}
-
-int64_t unix_now_ns() {
-  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
 void set_origin(live::Header& header) {

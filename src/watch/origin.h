@@ -10,7 +10,6 @@
 namespace telltale {
 
 std::string this_host();
-int64_t unix_now_ns();
 
 /// Fills in the host and the calendar time, from `monotonic_start_ns`.
 void set_origin(live::Header& header);

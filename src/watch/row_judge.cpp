@@ -6,10 +6,16 @@
 #include "recording/live_trace.h"
 
 namespace telltale {
+namespace {
 
 live::Pace pace_of(const Model& model) {
-  return model.plan.grid.kind == Grid::Kind::kSampleGroups ? live::Pace::kSampleGroups
-                                                           : live::Pace::kIntervals;
+  return judges_processes(model) ? live::Pace::kSampleGroups : live::Pace::kIntervals;
+}
+
+}  // namespace
+
+bool judges_processes(const Model& model) {
+  return model.plan.grid.kind == Grid::Kind::kSampleGroups;
 }
 
 RowJudge::RowJudge(const Model& model, const live::Header& header)
@@ -26,7 +32,7 @@ Judgement RowJudge::operator()(std::span<const live::Row> rows) {
 double RowJudge::suspicion(const live::Tick& tick, const live::Row& row) {
   if (!tick.code->decoded) return 0;
   live::Row alone = row;
-  if (pace_of(model_) == live::Pace::kSampleGroups)
+  if (judges_processes(model_))
     live::narrow_row(header_, tick, alone);
   else
     std::ranges::copy(tick.code->mix, alone.values.begin());

@@ -8,8 +8,8 @@
 
 namespace telltale {
 
-/// How a model wants live events made into rows.
-live::Pace pace_of(const Model& model);
+/// Each by its timer samples, and not the whole target by intervals.
+bool judges_processes(const Model& model);
 
 /// Scores live rows through the same `Judge` as a stored run. Both arguments must outlive it.
 class RowJudge {

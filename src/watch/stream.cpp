@@ -25,7 +25,7 @@ Standing Stream::standing(const Model& model) const {
   if (peak_ > -HUGE_VAL) standing.score = model.test.score(accumulator_.sum());
   if (!case_) return standing;
   standing.state = case_->is_told ? Standing::State::kMalicious : Standing::State::kSuspicious;
-  standing.label = case_->behaviours.winner();
+  standing.label = case_->testimony.behaviour(model);
   return standing;
 }
 
@@ -91,13 +91,8 @@ Stream::Update Stream::close(RowJudge& judge, size_t reasons) {
 
 void Stream::gather(const Model& model, const Judgement& window) {
   if (!case_) case_ = Case{.start_s = rows_.front().start_s};
-  const std::span<const float> features = window.features.row(0);
-  if (window.log_odds[0] > case_->telling_log_odds) {
-    case_->telling_log_odds = window.log_odds[0];
-    case_->telling_features.assign(features.begin(), features.end());
+  if (case_->testimony.add(model, window.features.row(0), window.log_odds[0]))
     case_->telling_row = rows_.back();
-  }
-  case_->behaviours.add_behaviour(model, features);
   for (const std::vector<OwnedTick>& ticks : std::exchange(unfiled_, {})) {
     for (const OwnedTick& owned : ticks) case_->suspects.add(owned.tick, owned.process);
   }
@@ -107,8 +102,8 @@ Finding Stream::incident(RowJudge& judge, const Episode& episode, size_t reasons
   const Model& model = judge.model();
   Finding finding{.verdict = Verdict::kMalicious,
                   .score = model.test.score(episode.peak),
-                  .behaviour = case_->behaviours.winner(),
-                  .why = Attribution(model, case_->telling_features).why(true, reasons),
+                  .behaviour = case_->testimony.behaviour(model),
+                  .why = Attribution(model, case_->testimony.telling_features()).why(true, reasons),
                   .where = case_->suspects.places([&](const live::Tick& tick) {
                     return judge.suspicion(tick, case_->telling_row);
                   }),

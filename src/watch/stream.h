@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "explain/finding.h"
-#include "models/votes.h"
+#include "models/testimony.h"
 #include "watch/row_judge.h"
 #include "watch/standing.h"
 #include "watch/suspects.h"
@@ -56,11 +56,9 @@ class Stream {
     double start_s = 0;
     double end_s = 0;
     double alarm_s = kMissing;
-    double telling_log_odds = -HUGE_VAL;
-    std::vector<float> telling_features;
+    Testimony testimony;
     live::Row telling_row;
     bool is_told = false;
-    Votes behaviours;
     Suspects suspects;
   };
 

@@ -25,7 +25,7 @@ Watcher::Watcher(const Model& model, const live::Header& header, WatchOptions op
     : header_(header),
       options_(std::move(options)),
       judge_(model, header),
-      by_process_(pace_of(model) == live::Pace::kSampleGroups),
+      by_process_(judges_processes(model)),
       target_{live::Grouper(header)},
       interval_start_s_(live::seconds(options_.start_ns)) {
   require_windows(model);
@@ -131,9 +131,11 @@ void Watcher::add_row(Subject& subject, live::Row row, int64_t time_ns) {
       subject.stream.add(judge_, std::move(row), subject.ticks, options_.reasons);
   subject.ticks.clear();
   if (!update.log_odds) return;
-  Place window{update.window_start_s, live::seconds(time_ns)};
-  if (subject.process) window.thread = *subject.process;
-  options_.on_window(window, *update.log_odds);
+  if (options_.on_window) {
+    Place window{update.window_start_s, live::seconds(time_ns)};
+    if (subject.process) window.thread = *subject.process;
+    options_.on_window(window, *update.log_odds);
+  }
   tell(health_.note_window(!is_missing(*update.log_odds), time_ns));
   apply(std::move(update));
 }

@@ -19,7 +19,7 @@ struct WatchOptions {
   int64_t start_ns = 0;  ///< Of the first interval, for a stream that is joined late.
   /// Told of each alarm, activity and trouble as it happens.
   std::function<void(const Finding&)> on_finding = [](const Finding&) {};
-  std::function<void(const Place&, double log_odds)> on_window = [](const Place&, double) {};
+  std::function<void(const Place&, double log_odds)> on_window;  ///< If any.
   /// Told when a process comes under suspicion, and when that is confirmed or lifted.
   std::function<void(int32_t pid, bool suspicious)> on_suspicion = [](int32_t, bool) {};
 };

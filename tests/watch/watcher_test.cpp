@@ -14,7 +14,7 @@
 #include "recording/trace.h"
 #include "report/finding.h"
 #include "support/files.h"
-#include "watch/explain_log.h"
+#include "watch/explain_subject.h"
 #include "watch/starvation.h"
 
 namespace telltale {
@@ -215,7 +215,8 @@ TEST(Cascade, LetsTheTraceConfirmOrDenyAsTheJudgeOfStoredRunsDoes) {
     EXPECT_EQ(judged.confirmation, expected);
     EXPECT_EQ(judged.verdict, watched.verdict);
     EXPECT_EQ(judged.score, watched.score);
-    const Explanation explained = explain_log(model, stored.columns().live_log, "run", {});
+    const Explanation explained =
+        explain_subject(model, {.name = "run", .log = stored.columns().live_log}, {});
     for (const Finding& finding : {watched, judged, explained.finding})
       EXPECT_TRUE(is_missing(finding.why->reasons.at(0).value)) << "a register's value got out";
   }
@@ -277,8 +278,8 @@ TEST(ExplainLog, PutsTheBurstAndItsFunctionFirstInTheRecordingsOwnTime) {
     script.honest(7, 4);
   }
   script.honest(7, 1000);
-  const Explanation found =
-      explain_log(flush_model(), std::make_shared<live::Log>(script.log), "run", {});
+  const Explanation found = explain_subject(
+      flush_model(), {.name = "run", .log = std::make_shared<live::Log>(script.log)}, {});
   EXPECT_EQ(found.finding.score, script.watch().score);
   const Place& first = found.finding.where.at(0);
   EXPECT_NEAR(first.start_s, 6, 0.15);

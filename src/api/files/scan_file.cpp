@@ -1,7 +1,6 @@
 #include "api/bridge.h"
-#include "formats/subjects.h"
 #include "watch/builtin_model.h"
-#include "watch/watcher.h"
+#include "watch/scanner.h"
 
 // The part of the interface that a scoring-only build goes without.
 namespace telltale {
@@ -14,19 +13,10 @@ api::Model api::Model::builtin() {
 std::vector<api::Finding> api::scan_file(const Model& model, const std::string& path,
                                          const ScanOptions& options) {
   const Reading reading = read_recordings(path, {.format = options.format});
-  const telltale::Model& inner = model.impl().model;
-  Judge judge(inner);
-  const auto judge_run = [&](const Recording& run) {
-    return explain(inner, run, judge(run), options.reasons);
-  };
+  Scanner scanner(model.impl().model);
   std::vector<Finding> findings;
-  for (const auto& [name, run, log] : subjects_of(reading)) {
-    findings.push_back(
-        to_public(!log ? judge_run(*run)
-                  : pace_of(inner) == live::Pace::kSampleGroups
-                      ? watch_log(inner, *log, {name, options.reasons})
-                      : judge_run(live::recordings_of(log, live::Pace::kIntervals, name)[0])));
-  }
+  for (const Judged& subject : subjects_of(reading))
+    findings.push_back(to_public(scanner(subject, {.reasons = options.reasons})));
   return findings;
 }
 

@@ -17,9 +17,7 @@ void write_pages(const manual::Page& program, const std::filesystem::path& folde
   if (failure)
     throw Error(fmt::format("{}: cannot make the folder: {}", folder.string(), failure.message()));
   const auto write = [&](const std::string& name, const std::string& text) {
-    OutputFile file(folder / (name + ".1"));
-    file.write(text);
-    file.commit();
+    write_file(folder / (name + ".1"), text);
   };
   write(program.name, manual::overview_page(program));
   for (const manual::Page& command : program.commands)

@@ -43,13 +43,12 @@ class MonitorScan {
       print_warning(run.name + ": " + followed.blindness.reason, followed.blindness.hint);
     }
     if (draws &&
-        (!most_suspicious_ || followed.score > std::fmax(-1, most_suspicious_->followed.score)))
+        (!most_suspicious_ || is_more_suspicious(followed.score, most_suspicious_->followed.score)))
       most_suspicious_ = std::move(picture);
   }
 
   int finish() const {
-    if (most_suspicious_)
-      write_output(arguments_.report, monitor_page(*most_suspicious_, &monitor_));
+    if (most_suspicious_) write_file(arguments_.report, monitor_page(*most_suspicious_, &monitor_));
     if (!arguments_.json) tally_.print();
     return explains_ ? kExitFine : tally_.exit_code();
   }
@@ -72,7 +71,7 @@ std::vector<CaptureSummary> read_through(const std::vector<MonitoredRun>& runs,
     const bool draws = !arguments.report.empty() && summaries.empty();
     summaries.emplace_back(*(draws ? drawn_into(run.open(), picture.spectrogram) : run.open()),
                            run);
-    if (draws) write_output(arguments.report, monitor_page(picture, nullptr));
+    if (draws) write_file(arguments.report, monitor_page(picture, nullptr));
   }
   return summaries;
 }

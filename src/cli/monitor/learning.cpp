@@ -78,7 +78,7 @@ int train_monitor_command(const Arguments& arguments) {
 
   auto [learnt, warnings] = train_monitor(runs, options);
   const Monitor monitor = with_edited_graph(std::move(learnt), arguments);
-  write_output(arguments.output, encode_monitor(monitor));
+  write_file(arguments.output, encode_monitor(monitor));
   show_monitor(monitor, arguments);
   for (const std::string& warning : warnings) print_warning(warning);
   return kExitFine;
@@ -101,7 +101,7 @@ int eval_monitor_command(const Arguments& arguments) {
   print_result(arguments.json ? monitor_evaluation_json(evaluation)
                               : evaluation_text(with_notes(evaluation)));
   if (!arguments.report.empty())
-    write_output(arguments.report, evaluation_page(with_notes(evaluation), data_name(arguments)));
+    write_file(arguments.report, evaluation_page(with_notes(evaluation), data_name(arguments)));
   return kExitFine;
 }
 

@@ -98,7 +98,7 @@ Monitor with_edited_graph(Monitor monitor, const Arguments& arguments) {
 
 void show_monitor(const Monitor& monitor, const Arguments& arguments) {
   if (!arguments.signal.save_graph.empty())
-    write_output(arguments.signal.save_graph, graphs_to_text(monitor));
+    write_file(arguments.signal.save_graph, graphs_to_text(monitor));
   print_result(arguments.json ? monitor_json(monitor) : monitor_text(monitor));
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/clock.h"
 #include "cli/monitor/commands.h"
 #include "cli/monitor/runs.h"
 #include "cli/service/serving.h"
@@ -7,7 +8,6 @@
 #include "fleet/names.h"
 #include "models/model_file.h"
 #include "report/monitor/findings.h"
-#include "watch/origin.h"
 #include "watch/stopper.h"
 
 namespace telltale {

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/clock.h"
 #include "cli/console.h"
 #include "cli/session.h"
 #include "fleet/names.h"
 #include "report/text_table.h"
 #include "service/outputs/places.h"
 #include "service/settings_file.h"
-#include "watch/origin.h"
 
 namespace telltale {
 namespace {
@@ -47,8 +47,7 @@ int check_only(const Arguments& arguments, const Role& role, Setup setup) {
   if (role.models != Role::Models::kNone) setup.model = model_at(settings.model);
   check_setup(setup, role);
   for (const ExceptionRule& exception : settings.exceptions) {
-    if (exception.has_expired(unix_now_ns()))
-      print_warning(exception.place + ": the exception has expired");
+    if (exception.has_expired(unix_now_ns())) print_warning(exception.expiry_note());
   }
   const std::string name = settings.file.empty() ? "the settings" : settings.file;
   print_result(arguments.json ? json_line({{"settings", name}, {"valid", true}})

@@ -139,15 +139,24 @@ Input through(Input input, Arguments... arguments) {
   return {std::move(name), std::make_unique<Kind>(std::move(input), arguments...)};
 }
 
+bool is_gzip(std::string_view start) { return start.starts_with("\x1f\x8b"); }
+
+/// The second is how pzstd begins.
+bool is_zstd(std::string_view start) {
+  return start.starts_with("\x28\xb5\x2f\xfd") || start.starts_with("\x50\x2a\x4d\x18");
+}
+
 }  // namespace
+
+bool is_compressed(std::string_view start) { return is_gzip(start) || is_zstd(start); }
 
 Input decoded(Input input) {
   constexpr size_t kSignatureBytes = 8;
   std::string_view start = input.peek(kSignatureBytes);
-  if (start.starts_with("\x1f\x8b")) {
+  if (is_gzip(start)) {
     input = through<GzipDecoder>(std::move(input));
-  } else if (start.starts_with("\x28\xb5\x2f\xfd") || start.starts_with("\x50\x2a\x4d\x18")) {
-    input = through<ZstdDecoder>(std::move(input));  // The second is how pzstd begins.
+  } else if (is_zstd(start)) {
+    input = through<ZstdDecoder>(std::move(input));
   }
 
   start = input.peek(kSignatureBytes);

@@ -3,11 +3,11 @@
 #include <fmt/chrono.h>
 
 #include <array>
-#include <chrono>
 #include <cstdlib>
 #include <ctime>
 #include <functional>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "report/finding.h"
 #include "report/text_table.h"
@@ -110,8 +110,7 @@ int64_t Notice::unix_ns() const {
   const std::string time = (*this)["time"];
   std::tm parts{};
   const char* rest = ::strptime(time.c_str(), "%Y-%m-%dT%H:%M:%S", &parts);
-  if (rest == nullptr || parts.tm_year < 70 || parts.tm_year > kLastYear)
-    return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+  if (rest == nullptr || parts.tm_year < 70 || parts.tm_year > kLastYear) return unix_now_ns();
   const double fraction = *rest == '.' ? std::fmin(std::strtod(rest, nullptr), 1) : 0;
   return ::timegm(&parts) * kNsInSecond + std::llround(fraction * 1e6) * 1000;
 }

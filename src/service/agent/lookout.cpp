@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "base/clock.h"
 #include "service/agent/stamps.h"
-#include "watch/origin.h"
 
 namespace telltale {
 namespace {
@@ -64,7 +64,7 @@ void Lookout::count(const live::Event& event) {
 }
 
 int32_t Lookout::subject_of(const Finding& finding) const {
-  const bool is_by_process = pace_of(options_.model->model) == live::Pace::kSampleGroups;
+  const bool is_by_process = judges_processes(options_.model->model);
   return is_by_process && !finding.where.empty() && finding.where[0].thread
              ? finding.where[0].thread->pid
              : -1;
@@ -160,7 +160,7 @@ void Lookout::follow_setup() {
   reasons_ = setup.settings.reasons;
   known_alarms_ = std::move(known);
   begin_watching();
-  const bool judges_all = pace_of(setup.model->model) != live::Pace::kSampleGroups;
+  const bool judges_all = !judges_processes(setup.model->model);
   history_.retell([&](const live::Event& event) {
     if (judges_all || running.contains(pid_of(event))) watcher_->add(event);
   });

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "fleet/names.h"
-#include "formats/input/input.h"
+#include "formats/input/decode.h"
 #include "report/text_table.h"
 #include "service/agent/history.h"
 #include "service/agent/stamps.h"
@@ -16,10 +16,6 @@ namespace {
 
 /// So many always fit in a server's usual megabyte.
 constexpr size_t kMostEventsInPiece = 10'000;
-
-bool is_compressed(std::string_view bytes) {
-  return bytes.starts_with("\x1f\x8b") || bytes.starts_with("\x28\xb5\x2f\xfd");
-}
 
 std::string compressed(std::string_view bytes) {
   std::string packed(ZSTD_compressBound(bytes.size()), '\0');
@@ -33,10 +29,11 @@ std::string compressed(std::string_view bytes) {
 
 void post_recording(Service& service, const std::string& name, std::string_view bytes) {
   const Settings& settings = service.settings();
-  fleet::Parcel parcel{.subject = fleet::recordings_prefix(settings.fleet.group) +
-                                  fleet::host_token(host_name(settings)),
-                       .name = printable(name),
-                       .body = is_compressed(bytes) ? std::string(bytes) : compressed(bytes)};
+  fleet::Parcel parcel{
+      .subject =
+          fleet::recordings_prefix(settings.fleet.group) + fleet::host_token(host_name(settings)),
+      .name = printable(name),
+      .body = formats::is_compressed(bytes) ? std::string(bytes) : compressed(bytes)};
   parcel.id = fleet::id_of(parcel.subject + parcel.name + fleet::id_of(parcel.body));
   service.teller().membership()->uplink().post(parcel);
 }

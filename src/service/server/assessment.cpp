@@ -6,7 +6,7 @@
 #include <map>
 
 #include "formats/input/decode.h"
-#include "formats/read.h"
+#include "formats/subjects.h"
 #include "report/text_table.h"
 #include "service/agent/stamps.h"
 #include "watch/watcher.h"
@@ -62,11 +62,11 @@ class Assessor {
  private:
   void judge(const Reading& reading) {
     const Model& model = named_.model;
-    const auto& log = reading.runs[0].columns().live_log;
-    if (log && !model.plan.windowing.whole_run()) return watch(*log);
+    const std::vector<Judged> subjects = subjects_of(reading);
+    if (subjects[0].log && !model.plan.windowing.whole_run()) return watch(*subjects[0].log);
     Judge judge(model);
-    for (const Recording& run :
-         log ? live::recordings_of(log, live::Pace::kIntervals, name_) : reading.runs) {
+    for (const Judged& subject : subjects) {
+      const Recording run = subject.as_one_run();
       const Judgement judgement = judge(run);
       if (judgement.verdict != Verdict::kBenign && admits(judgement.verdict))
         add(explain(model, run, judgement, reasons_));

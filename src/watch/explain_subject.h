@@ -1,18 +1,13 @@
 #pragma once
 
-#include <cmath>
-
 #include "explain/explanation.h"
 #include "formats/subjects.h"
 
 namespace telltale {
 
+/// With the verdict that `scan` gives. Where the model judges each process of a log, the rankings
+/// are those of the most suspicious one.
 Explanation explain_subject(const Model& model, const Judged& subject,
                             const ExplainOptions& options);
-
-/// Of several runs, a page shows the first with the highest score. An unknown one has none.
-inline bool is_more_suspicious(double score, double than) {
-  return std::fmax(-1, score) > std::fmax(-1, than);
-}
 
 }  // namespace telltale

@@ -1,4 +1,4 @@
-#include "watch/explain_log.h"
+#include "watch/explain_subject.h"
 
 #include <algorithm>
 #include <map>
@@ -19,27 +19,27 @@ constexpr double kLeastShareOfHeaviestBurst = 0.05;
 
 using Ticks = std::span<const live::Tick* const>;
 
-struct Subject {
+struct JudgedProcess {
   const live::ProcessRows* process = nullptr;
   Recording recording;
   Judgement judgement;
 };
 
 /// The process of the verdict's first place; without one, the process that scores highest.
-std::optional<Subject> most_suspicious(const Model& model,
-                                       const std::shared_ptr<const live::Log>& log,
-                                       const std::vector<live::ProcessRows>& processes,
-                                       const Finding& verdict) {
+std::optional<JudgedProcess> most_suspicious(const Model& model,
+                                             const std::shared_ptr<const live::Log>& log,
+                                             const std::vector<live::ProcessRows>& processes,
+                                             const Finding& verdict) {
   const bool is_named = verdict.verdict == Verdict::kMalicious && verdict.where[0].thread;
   Judge judge(model);
-  std::optional<Subject> best;
+  std::optional<JudgedProcess> best;
   for (const live::ProcessRows& process : processes) {
     if (is_named && process.identity.pid != verdict.where[0].thread->pid) continue;
     Recording recording = live::recording_of(log, process, verdict.run);
     Judgement judgement = judge(recording);
     if (judgement.verdict == Verdict::kUnknown) continue;
     if (!best || judgement.score > best->judgement.score)
-      best = Subject{&process, std::move(recording), std::move(judgement)};
+      best = JudgedProcess{&process, std::move(recording), std::move(judgement)};
   }
   return best;
 }
@@ -54,7 +54,7 @@ struct Burst {
 /// Passes the weight of an explanation's steps on to code, as a watcher blames it.
 class Blame {
  public:
-  Blame(const Model& model, const live::Header& header, const Subject& subject,
+  Blame(const Model& model, const live::Header& header, const JudgedProcess& subject,
         const Explanation& explanation)
       : judge_(model, header),
         process_(*subject.process),
@@ -183,8 +183,9 @@ Pattern pattern_in_time(const Explanation& explanation) {
                     share > 0 ? std::llround(covered_steps / share) : explanation.frame.steps);
 }
 
-Explanation explain_process(const Model& model, const live::Header& header, const Subject& subject,
-                            Finding verdict, const ExplainOptions& options) {
+Explanation explain_process(const Model& model, const live::Header& header,
+                            const JudgedProcess& subject, Finding verdict,
+                            const ExplainOptions& options) {
   Explanation result = explain_fully(model, subject.recording, options);
   if (result.recording.trace() == nullptr) {
     for (double& edge_s : result.frame.edges_s) edge_s += subject.process->rows[0].start_s;
@@ -217,22 +218,22 @@ Explanation explain_process(const Model& model, const live::Header& header, cons
 
 }  // namespace
 
-Explanation explain_log(const Model& model, const std::shared_ptr<const live::Log>& log,
-                        const std::string& run, const ExplainOptions& options) {
-  if (pace_of(model) == live::Pace::kIntervals) {
-    Explanation result =
-        explain_fully(model, live::recordings_of(log, live::Pace::kIntervals, run)[0], options);
-    if (result.finding.why && result.recording.trace() != nullptr)
+Explanation explain_subject(const Model& model, const Judged& subject,
+                            const ExplainOptions& options) {
+  const std::shared_ptr<const live::Log>& log = subject.log;
+  if (!log || !judges_processes(model)) {
+    Explanation result = explain_fully(model, subject.as_one_run(), options);
+    if (log && result.finding.why && result.recording.trace() != nullptr)
       withhold_values(*result.finding.why);
     return result;
   }
-  Finding verdict = watch_log(model, *log, {run, options.reasons});
+  Finding verdict = watch_log(model, *log, {subject.name, options.reasons});
   const std::vector<live::ProcessRows> processes = live::rows_by_process(*log);
-  const std::optional<Subject> subject = verdict.verdict == Verdict::kUnknown
-                                             ? std::nullopt
-                                             : most_suspicious(model, log, processes, verdict);
-  if (!subject) return {std::move(verdict), live::recording_of(log, {}, run)};
-  return explain_process(model, log->header, *subject, std::move(verdict), options);
+  const std::optional<JudgedProcess> prime = verdict.verdict == Verdict::kUnknown
+                                                 ? std::nullopt
+                                                 : most_suspicious(model, log, processes, verdict);
+  if (!prime) return {std::move(verdict), live::recording_of(log, {}, subject.name)};
+  return explain_process(model, log->header, *prime, std::move(verdict), options);
 }
 
 }  // namespace telltale

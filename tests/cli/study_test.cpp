@@ -92,8 +92,10 @@ TEST_F(Study, AuditKnowsTheColumnThatIsHeldOutInAnyLetterCase) {
 TEST_F(Study, AuditFindsTheKnownFlawsOfRealData) {
   SKIP_WITHOUT_SHARED();
   EXPECT_TRUE(doubts("$shared/data/zynq-botnets/hpc.csv", "").contains("group family"));
-  EXPECT_THAT(doubts("$shared/data/ransomware/machine-b.csv", ""),
-              UnorderedElementsAre("first-sample", "group batch"));
+  for (const std::string machine : {"a", "b"}) {
+    EXPECT_THAT(doubts("$shared/data/ransomware/machine-" + machine + ".csv", ""),
+                UnorderedElementsAre("first-sample", "group batch"));
+  }
   EXPECT_THAT(doubts("$shared/data/opcodes/opcodes.csv", "--split run"), ElementsAre("duplicates"));
 }
 

@@ -65,7 +65,12 @@ std::optional<std::vector<Doubt>> run_checks(std::span<const Check> some, const 
   constexpr size_t kMostRunsPerClass = 4'000;
   checks::Exhibit exhibit{dataset, split, training, dataset.sample(kMostRunsPerClass)};
   exhibit.folds = make_folds(exhibit.sample, {.seed = split.seed});
-  exhibit.plan = propose_candidates(exhibit.folds, {.events = training.events}, false).back().plan;
+  const std::vector<Candidate> candidates =
+      propose_candidates(exhibit.folds, {.events = training.events}, false);
+  exhibit.plan = candidates.back().plan;
+  if (const Candidate& plain = plainest(candidates);
+      plain.judges_whole_runs() && &plain != &candidates.back())
+    exhibit.plain_plan = plain.plan;
   exhibit.step_plan =
       propose_candidates(exhibit.folds, {.window_steps = 1, .events = training.events}, false)[0]
           .plan;

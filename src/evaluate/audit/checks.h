@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct Exhibit {
   Folds folds;     ///< Of the sample, split as by default.
   /// The richest features that training would try.
   FeaturePlan plan;
+  /// Of those that it would try, the fewest that sum up a run; nothing if those are the richest.
+  std::optional<FeaturePlan> plain_plan;
   /// The simplest features of a single step.
   FeaturePlan step_plan;
 

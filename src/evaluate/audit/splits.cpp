@@ -64,9 +64,9 @@ std::vector<Grouping> groupings_of(const Dataset& dataset) {
 
 /// The quick forest's verdicts when the data is split one way.
 struct Split {
-  Split(const Exhibit& exhibit, const FoldOptions& options)
+  Split(const Exhibit& exhibit, const FeaturePlan& plan, const FoldOptions& options)
       : folds(make_folds(exhibit.sample, options)) {
-    const std::vector<RunWindows> runs = exhibit.windows(folds, exhibit.plan);
+    const std::vector<RunWindows> runs = exhibit.windows(folds, plan);
     cases = cases_of(runs, quick_margins(runs, folds.fold_of), folds.dataset.labels_change());
   }
 
@@ -109,23 +109,22 @@ std::string worst_group(const Split& by_run, const Split& by_group, const std::s
   return worst;
 }
 
-}  // namespace
-
-Doubts groups(const Exhibit& exhibit) {
-  const std::vector<Grouping> groupings = groupings_of(exhibit.sample);
-  if (groupings.empty()) return {};
-  const Split by_run(exhibit, {.by = "run", .seed = exhibit.split.seed});
+/// Adds a doubt for each grouping that has none yet, and whose holding out hurts those features.
+void doubt_groups(const Exhibit& exhibit, const FeaturePlan& plan, std::string_view subject,
+                  std::span<const Grouping> groupings, Doubts& doubts) {
+  const Split by_run(exhibit, plan, {.by = "run", .seed = exhibit.split.seed});
   const double from = measure(by_run.cases).balanced_accuracy;
 
-  Doubts doubts;
   for (const Grouping& grouping : groupings) {
     const std::string& column = grouping.names[0];
+    if (std::ranges::count(doubts, column, &Doubt::subject) > 0) continue;
     const bool singly = grouping.groups <= kMostGroupsHeldOutSingly;
     std::optional<Split> by_group;
     try {
-      by_group.emplace(exhibit, FoldOptions{.by = column,
-                                            .folds = singly ? grouping.groups : 5,
-                                            .seed = exhibit.split.seed});
+      by_group.emplace(
+          exhibit, plan,
+          FoldOptions{
+              .by = column, .folds = singly ? grouping.groups : 5, .seed = exhibit.split.seed});
     } catch (const Error&) {
       continue;  // No fold can do without these groups.
     }
@@ -137,13 +136,25 @@ Doubts groups(const Exhibit& exhibit) {
                             independent_trials(by_run.folds), 3);
     if (!drops && (worst.empty() || is_avoided)) continue;
     doubts.push_back({"group", column,
-                      fmt::format("Detection {} when a whole {} is held out: balanced accuracy "
+                      fmt::format("{} {} when a whole {} is held out: balanced accuracy "
                                   "goes from {:.2f} to {:.2f}{}{}.",
-                                  to < 0.5 + (from - 0.5) / 2 ? "collapses" : "drops",
+                                  subject, to < 0.5 + (from - 0.5) / 2 ? "collapses" : "drops",
                                   fmt::join(grouping.names, " or "), from, to,
                                   worst.empty() ? "" : ", and ", worst),
                       to, from});
   }
+}
+
+}  // namespace
+
+Doubts groups(const Exhibit& exhibit) {
+  const std::vector<Grouping> groupings = groupings_of(exhibit.sample);
+  if (groupings.empty()) return {};
+  Doubts doubts;
+  doubt_groups(exhibit, exhibit.plan, "Detection", groupings, doubts);
+  // Rich features can bridge groups that differ, and the user's model may have plainer ones.
+  if (exhibit.plain_plan)
+    doubt_groups(exhibit, *exhibit.plain_plan, "Detection by totals", groupings, doubts);
   return doubts;
 }
 

@@ -63,7 +63,7 @@ std::string scratch_file(std::string_view name, std::string_view bytes) {
 std::vector<std::pair<std::string, std::string_view>> files_in(std::string_view bytes) {
   std::vector<std::pair<std::string, std::string_view>> files;
   while (formats::take(bytes, "== ")) {
-    const std::string_view name = formats::take_field(bytes, '\n');
+    const std::string_view name = take_field(bytes, '\n');
     files.emplace_back(name, formats::take_bytes(bytes, bytes.find("\n== ")));
     formats::take(bytes, '\n');
   }

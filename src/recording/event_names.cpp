@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "base/fields.h"
 #include "base/text.h"
 
 namespace telltale {
@@ -71,15 +72,9 @@ constexpr std::string_view kSamplingTerms =
     "period freq call-graph stack-size max-stack time inherit no-inherit overwrite no-overwrite "
     "percore metric-id";
 
-std::string_view take_until(std::string_view& text, char separator) {
-  const std::string_view piece = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(text.size(), piece.size() + 1));
-  return piece;
-}
-
 bool is_among(std::string_view word, std::string_view words) {
   while (!words.empty()) {
-    if (take_until(words, ' ') == word) return true;
+    if (take_field(words, ' ') == word) return true;
   }
   return false;
 }
@@ -88,7 +83,7 @@ bool is_among(std::string_view word, std::string_view words) {
 std::string_view take_part(std::string_view& key, std::span<const Spellings> parts) {
   for (auto [name, others] : parts) {
     while (!others.empty()) {
-      const std::string_view word = take_until(others, ' ');
+      const std::string_view word = take_field(others, ' ');
       if (!key.starts_with(word) || (key.size() > word.size() && key[word.size()] != '-')) continue;
       key.remove_prefix(std::min(key.size(), word.size() + 1));
       return name;
@@ -147,7 +142,7 @@ void take_modifiers(std::string_view& text, Event& event) {
 std::string without_sampling_terms(std::string_view terms) {
   std::string kept;
   while (!terms.empty()) {
-    const std::string_view term = take_until(terms, ',');
+    const std::string_view term = take_field(terms, ',');
     if (is_among(term.substr(0, term.find('=')), kSamplingTerms)) continue;
     kept.append(kept.empty() ? "" : ",").append(term);
   }

@@ -75,6 +75,8 @@ TEST(Table, ReadsWhatSpreadsheetsSave) {
   for (const std::string_view text : {
            "\ufefftime,label,cycles,load\r\n1,a,1234,0.5\r\n2,a,7,1234.25",
            "time,label,cycles,load\r1,a,1234,0.5\r2,a,7,1234.25\r",
+           "\"time,label,cycles,load\"\n\"1,a,1234,0.5\"\n\"2,a,7,1234.25\"\n",
+           "time,label,cycles,load;;\n1,a,1234,0.5;;\n2,a,7,1234.25;;\n",
            "sep=;\ntime;label;cycles;load\n1;a;1.234;0,5\n2;a;7;1.234,25\n",
            "Counters, "
            "March\n\n,,,\ntime,label,cycles,load,\n1,a,\"1,234\",.5,\n,,,,\n2,a,7,\"1,234.25\",\n",
@@ -111,6 +113,8 @@ TEST(Table, ErrorsNameLineAndCause) {
       {"label,a\nx,1\n\"x,2\nx,3\n", "f:3: a quotation mark is never closed"},
       {"label,a,a\nx,1,2\n", "f:1: two columns are named \"a\""},
       {"label,cycles\n", "f:1: the table has no rows"},
+      {"label,a,b\nx,1,5\ny,2,6\n,3,11\n", "f:4: the last row is the sum of the others"},
+      {"time,event,value\n1,cycles,5\n1,branches,2\n", "f:1: the table has a row for each event"},
       {"1,2\n3,4\n", "f:1: the table has no header"},
       {"label,family\nx,y\n", "f:1: the table has no column of measurements"},
       {"@relation r\n@attribute a real\n@attribute b real\n@data\n1\n",

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/fields.h"
 #include "formats/input/digits.h"
 
 // Small steps for parsing a line. Each `take_` removes what it returns from the front of the text.
@@ -83,13 +84,6 @@ inline size_t take_blanks(std::string_view& text) {
 inline std::string_view take_word(std::string_view& text) {
   take_blanks(text);
   return take_while(text, [](char c) { return !is_blank(c); });
-}
-
-/// Up to the next `separator`, which goes too.
-inline std::string_view take_field(std::string_view& text, char separator) {
-  const std::string_view field = take_bytes(text, text.find(separator));
-  take(text, separator);
-  return field;
 }
 
 /// Users' text in quotation marks, and short enough for a message.

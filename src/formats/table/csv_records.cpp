@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "formats/input/limits.h"
 #include "formats/input/scan.h"
+#include "formats/table/column_names.h"
 
 namespace telltale::formats {
 namespace {
@@ -45,10 +46,30 @@ inline size_t find_near(std::string_view text, char wanted) {
   return kNotFound;
 }
 
+/// A spreadsheet that expected another separator keeps a line in one cell, and saves that padded
+/// or in quotes.
+std::string_view unwrapped(std::string_view line, char separator) {
+  while (line.ends_with(separator == ';' ? ',' : ';')) line.remove_suffix(1);
+  const bool is_quoted = line.starts_with('"') && line.find('"', 1) == line.size() - 1;
+  return is_quoted ? line.substr(1, line.size() - 2) : line;
+}
+
+bool is_wrapped_header(std::string_view line, char separator) {
+  std::string_view names = unwrapped(line, separator);
+  if (names.size() == line.size()) return false;
+  size_t familiar = 0;
+  while (!names.empty()) familiar += is_familiar_name(trim(take_field(names, separator)));
+  return familiar >= 2;
+}
+
 }  // namespace
 
 bool CsvRecords::next() {
+  constexpr size_t kLatestHeaderLine = 16;
   for (std::string_view line; input_.next_line(line);) {
+    if (input_.line_number() <= kLatestHeaderLine && separator_ != ' ')
+      is_wrapped_ = is_wrapped_ || is_wrapped_header(line, separator_);
+    if (is_wrapped_) line = unwrapped(line, separator_);
     if (!split_plain(line)) split_quoted(line);
     if (width() > 0) return true;
   }

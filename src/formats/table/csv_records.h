@@ -30,6 +30,7 @@ class CsvRecords {
 
   Input& input_;
   char separator_;
+  bool is_wrapped_ = false;
   std::vector<std::string_view> cells_;
   std::string unquoted_;
   std::vector<size_t> cell_ends_;

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "formats/input/numbers.h"
+#include "formats/table/misfits.h"
 #include "formats/table/units.h"
 #include "recording/event_names.h"
 
@@ -232,7 +233,8 @@ std::vector<Recording> TableBuilder::finish() {
   if (run_column == nullptr && time_column != nullptr) run_names = runs_of_parts(times);
   const RunOrder order(row_count_, run_names.codes, times);
   order.arrange(times);
-  if (const size_t repeats = order.repeated_times(times); repeats > 0) {
+  const size_t repeats = order.repeated_times(times);
+  if (repeats > 0) {
     job_.notes.warnings.add(
         {"rows with the same time as another of their run: the times may be "
          "rounded, or runs or CPUs mixed",
@@ -255,6 +257,9 @@ std::vector<Recording> TableBuilder::finish() {
   if (columns->channels.empty()) {
     job_.notes.warnings.add("no column holds measurements", input, header_line_);
   }
+
+  if (repeats > 0) refuse_rows_of_events(*columns, input, header_line_);
+  if (each_row_is_a_run_) refuse_unnamed_totals(*columns, input, row_lines_.back());
 
   constexpr size_t kManyRows = 100'000;
   if (row_count_ >= kManyRows) return_freed_memory();

@@ -1,23 +1,16 @@
 #pragma once
 
-#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
+#include "base/fields.h"
 #include "base/text.h"
 
 // The small amount of parsing that the files of /proc and /sys need.
 
 namespace telltale::sensors {
-
-/// Removes the first field and its separator from `text`, and returns the field.
-inline std::string_view take_field(std::string_view& text, char separator) {
-  const std::string_view field = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(text.size(), field.size() + 1));
-  return field;
-}
 
 /// Empty unless all of the text, but for surrounding space, is a number.
 template <typename Integer>

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(telltale VERSION 0.3.0 LANGUAGES C CXX
+project(telltale VERSION 0.3.1 LANGUAGES C CXX
         DESCRIPTION "detector of malware and side-channel attacks from processor signals")
 
 option(TELLTALE_SCORING_ONLY "Build only what scores a stored model: no readers, training or command" OFF)

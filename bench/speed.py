@@ -124,7 +124,9 @@ class Bench:
         self.race("The same with the default frames and network", seconds["default"], peers, 10)
 
     def arff(self, name: str) -> Path:
-        rows, labels = self.examples(f"{name}.f32")
+        """As counts, which is the harder case: `train` then adds their ratios."""
+        levels, labels = self.examples(f"{name}.f32")
+        rows = np.rint(np.exp(12 + levels / 2)).astype(int)
         return weka.write_arff(self.folder / f"{name}.arff",
                                [f"x{column}" for column in range(trees.FEATURES)],
                                zip(rows, labels == 1))

@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -73,13 +74,13 @@ class Section {
   template <typename Number, typename Destination>
   void number(const char* key, Destination& to, Number least, Number most) {
     with(key, [&](const toml::node& value) {
-      const std::optional<Number> read = value.is_number() ? value.value<Number>() : std::nullopt;
-      const Number given = read.value_or(least);
-      if (!read || !(given >= least && given <= most)) {
+      // The library would turn a large float into an integer unchecked.
+      const double given = value.is_number() ? value.value_or<double>(NAN) : NAN;
+      if (!(given >= least && given <= most) || static_cast<Number>(given) != given) {
         throw Error(fmt::format("expected a {}number from {} to {}, without quotes",
                                 std::is_integral_v<Number> ? "whole " : "", least, most));
       }
-      to = given;
+      to = static_cast<Number>(given);
     });
   }
 

@@ -22,6 +22,7 @@ TEST(SettingsFile, NamesTheLineAndTheCause) {
            {"model = m", "c.toml:1: "},
            {"[watch]\nall = 'yes'", "c.toml:2: all: expected true or false"},
            {"[watch]\nall = true\npid = 3", "c.toml:1: more than one thing to watch"},
+           {"[watch]\npid = 7e72", "c.toml:2: pid: expected a whole number"},
            {"[watch]\npid = 1.5", "c.toml:2: pid: expected a whole number"},
            {"[keep]\nmost_mb = nan", "c.toml:2: most_mb: expected a number"},
            {"[[output]]\n[[output]]\nformat = 'cef'", "c.toml:3: format: unknown format 'cef'"},

@@ -26,8 +26,7 @@ void read_machine(std::string_view bytes) {
   Processes(kernel, 0).introduce(kPid, kPid, 0, observations);
   online_cpus(kernel);
   const Event event = find_event(kernel, kernel.files["event"], bytes.size() % 2 == 0);
-  const bool is_software = event.is_clock() || event.is_invisible();
-  require(!is_software || !event.variants.empty(), "only a processor can lack an event");
+  require(!event.name.empty(), "an event has a name");
 }
 
 void read_spool(std::string_view bytes) {

@@ -52,6 +52,12 @@ TEST_F(FakeMachine, EventsAreFoundByName) {
   EXPECT_EQ(sensor->events()[5].unit, "ms");
 }
 
+TEST_F(FakeMachine, EventsThatDifferOnlyInAUnitMaskAreNotTakenForOne) {
+  kernel.vendor_events["L2_LINES_IN:S"] = {PERF_TYPE_RAW, 0x2f1};
+  kernel.vendor_events["L2_LINES_IN:I"] = {PERF_TYPE_RAW, 0x1f1};
+  EXPECT_THROW(run({.events = {"L2_LINES_IN:S", "L2_LINES_IN:I"}}), Error);
+}
+
 TEST_F(FakeMachine, AnEventThatIsNamedTwiceIsCountedOnce) {
   run({.events = {"cycles", "cpu-cycles", "cycles:u", "cycles:k"}, .user_only = true});
   ASSERT_EQ(sensor->events().size(), 2);
@@ -138,8 +144,8 @@ TEST_F(FakeMachine, BigAndLittleArmCoresCountBeforeLinux66) {
     cpus.push_back(counter->place.cpu);
     counter->reading = {10, 90, 30};
   }
-  EXPECT_THAT(cpus, ElementsAre(0, 1, 2, 2));
-  EXPECT_THAT(counts(), ElementsAre(30, 30)) << "r17 is scaled up from its third of the time";
+  EXPECT_THAT(cpus, ElementsAre(0, 1, 2));
+  EXPECT_THAT(counts(), ElementsAre(30, IsNan())) << "the little cores lack r17";
 }
 
 TEST_F(FakeMachine, ACpuThatReturnsGetsNewEvents) {

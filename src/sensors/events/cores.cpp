@@ -58,7 +58,8 @@ std::vector<Event::Variant> on_arm_cores(Kernel& kernel, const std::vector<CoreP
                                          EventCode code) {
   std::vector<Event::Variant> variants;
   for (const CorePmu& pmu : pmus) {
-    if (lacks_common_event(kernel, pmu, code)) continue;
+    // Work on such a core would pass for none.
+    if (lacks_common_event(kernel, pmu, code)) return {};
     if (pmus.size() == 1) return {{code}};
     for (const int cpu : pmu.cpus) variants.push_back({code, {cpu}});
   }

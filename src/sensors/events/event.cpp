@@ -95,6 +95,8 @@ std::vector<Event::Variant> find_variants(Kernel& kernel, const std::string& nam
                           fmt::join(names_in(kGenericEvents), ", ")));
 }
 
+uint64_t config_of(const Event::Variant& variant) { return variant.code.config; }
+
 }  // namespace
 
 const EventCode* Event::code_on(int cpu) const {
@@ -147,8 +149,14 @@ std::vector<Event> find_events(Kernel& kernel, const std::vector<std::string>& s
   events.reserve(spellings.size());
   for (const std::string& spelling : spellings) {
     Event event = find_event(kernel, spelling, user_only);
-    if (std::ranges::count(events, event.name, &Event::name) == 0)
+    const auto namesake = std::ranges::find(events, event.name, &Event::name);
+    if (namesake == events.end()) {
       events.push_back(std::move(event));
+    } else if (!std::ranges::equal(event.variants, namesake->variants, {}, config_of, config_of)) {
+      throw Error(
+          fmt::format("'{}' and another event would both be called {}", spelling, event.name),
+          "a unit mask looks like one of perf's modifiers: give one as a raw event, rNNN");
+    }
   }
   return events;
 }

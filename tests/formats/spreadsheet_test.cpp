@@ -40,8 +40,10 @@ TEST(Spreadsheet, DatesOfAnyLocaleGiveTheSameTimes) {
               HasSubstr("f:2: in dates like \"03/04/2024 23:59:59\", it is unclear"));
   EXPECT_THAT(refusal_of("cycles,time\n5,13/04/2024 10:00\n5,04/13/2024 10:01\n"),
               HasSubstr("unclear"));
-  EXPECT_THAT(refusal_of("cycles,time\n5,24/03/15 23:59:59\n5,24/03/16 00:00:01\n"),
-              HasSubstr("is not a time"));
+  for (const char* rows :
+       {"5,24/03/15 23:59:59\n5,24/03/16 00:00:01\n", "5,24-03-31 23:59:59\n5,24-04-01 00:00:01\n"})
+    EXPECT_THAT(refusal_of("cycles,time\n" + std::string(rows)), HasSubstr("f:2: in dates like"));
+  EXPECT_EQ(read_text("run,time,cycles\na,15.03.23 10:00,1\nb,15.03.24 10:00,2\n").runs.size(), 2);
   EXPECT_THAT(refusal_of("cycles,time\n5,-1e308\n5,1e308\n"), HasSubstr("is not a time"));
 }
 
@@ -154,6 +156,30 @@ TEST(Spreadsheet, WhatSurroundsTheSamplesIsLeftOut) {
   EXPECT_THAT(refusal_of(table + "\nc; worm; 3\n"), HasSubstr("expected 3 columns"));
 }
 
+TEST(Spreadsheet, SamplesAreNotTakenForWhatSurroundsThem) {
+  for (const char* text :
+       {"id;label;cycles\n1;benign;5;\n2;worm;7;\n",
+        "load,label,cycles,branches\nMax,benign,5,\nTotal,worm,7,6\n",
+        "\"Columns: run, time, label, cycles\"\nrun,label,cycles\na,benign,5\nb,worm,7\n",
+        "Run,Branches,,\nRun,user,cycles,label\na,1,5,benign\nb,2,7,worm\n"}) {
+    const Reading reading = read_text(text);
+    ASSERT_EQ(reading.runs.size(), 2) << text;
+    EXPECT_EQ(total(reading.runs[1], "cycles"), 7) << text;
+    EXPECT_EQ(reading.runs[1].tag("label"), "worm") << text;
+  }
+  EXPECT_EQ(read_text("label,cycles\nbenign,0\nworm,0\n,0\n").runs.size(), 3);
+  EXPECT_EQ(
+      read_text("run,time,cycles\na,50,1\na,100,1\nb,1.125,2\nb,2.250,3\n").runs[1].duration_s(),
+      2.25);
+  EXPECT_EQ(
+      read_text("# started on Mon\n1;5;;cycles;9;100;;\n# started on Tue\n1;6;;cycles;9;100;;\n")
+          .runs.size(),
+      2);
+  EXPECT_THAT(refusal_of("Time (s),cycles,label\n3.2,1,benign\n1.5,9,worm\n"),
+              HasSubstr("how long"));
+  EXPECT_THAT(refusal_of("time,cycles\n(s),(1e4)\n1,5\n"), HasSubstr("unknown unit \"1e4\""));
+}
+
 TEST(Spreadsheet, UnitsInOrUnderTheHeaderApply) {
   for (const char* text :
        {"Time (ms),cycles [M],task-clock (s)\n500,1.5,0.25\n1000,2,1\n",
@@ -207,6 +233,7 @@ TEST(Spreadsheet, WhatMayBeLostIsWarnedOf) {
       {"time,cycles\n1,1\n1,2\n2,2\n", "rows with the same time"},
       {"time,cycles\n20240315140559,1\n20240315140600,2\n", "too large"},
       {"time\tcycles\n1\t5\t7\n2\t6\t8\n", "one name short"},
+      {"run,cycles\na,1\n#b,2\n", "taken for comments"},
       {"label,cycles\na,1.23457E+11\n", "counts are rounded"},
       {"label,cycles,misses\na,1,5%\n", "\"5%\" is not a bare number"},
       {"@relation r\n@attribute a real\n@attribute class {benign,worm}\n@data\n1,bening\n",
@@ -220,6 +247,8 @@ TEST(Manifest, MayHoldCommentsTotalsAndQuotedPaths) {
   scratch.write("d/a.txt", "5,,cycles,9,100.00,,\n");
   const std::string list = "path;label\n\"\"\"d\\a.txt\"\"\";worm\n#d\\b.txt;worm\nTotal;1\n";
   EXPECT_EQ(total(only_run(read_recordings(scratch.write("m.csv", list))), "cycles"), 5);
+  scratch.write("#c.txt", "7,,cycles,9,100.00,,\n");
+  EXPECT_EQ(read_recordings(scratch.write("m.csv", list + "#c.txt;worm\n")).runs.size(), 2);
 }
 
 /// The values between blanks, or the refusal.

@@ -32,9 +32,10 @@ std::string locate(const std::string& manifest, std::string cell) {
 
 /// Only a row that names no file can be a total. A remark could be the name of a lost file.
 bool is_no_listing(const CsvRows& rows, std::span<const ColumnRole> roles, const fs::path& path) {
+  const std::string_view first = rows.cells()[0];
+  if (!is_commented_out(first) && !is_summary(rows.cells(), roles)) return false;
   std::error_code ignored;
-  return is_commented_out(rows.cells()[0]) ||
-         (is_summary(rows.cells(), roles) && !fs::exists(path, ignored));
+  return !fs::exists(path, ignored) || (is_commented_out(first) && !path.native().ends_with(first));
 }
 
 /// Takes the cells of the columns `trace`, `join` and `offset`. False for any other.

@@ -86,6 +86,12 @@ inline std::string_view take_word(std::string_view& text) {
   return take_while(text, [](char c) { return !is_blank(c); });
 }
 
+/// The text itself, unless it is one quotation from end to end.
+inline std::string_view without_outer_quotes(std::string_view text) {
+  const bool is_quoted = text.starts_with('"') && text.find('"', 1) == text.size() - 1;
+  return is_quoted ? text.substr(1, text.size() - 2) : text;
+}
+
 /// Users' text in quotation marks, and short enough for a message.
 inline std::string in_quotes(std::string_view text) {
   constexpr size_t kLongest = 60;

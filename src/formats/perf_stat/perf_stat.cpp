@@ -147,6 +147,7 @@ class StatReader {
       has_ended_ = true;
     } else if (is_start_line(line)) {
       runs_.start_over();
+      interval_s_ = kMissing;
     } else if (is_metric_line(line)) {
       // The count's percentages come after its last metric.
       if (Figures* figures = runs_.latest_figures()) read_percentages(line, *figures);

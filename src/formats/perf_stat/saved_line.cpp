@@ -42,8 +42,7 @@ bool starts_with_letter(std::string_view cell) { return !cell.empty() && is_lett
 
 bool SavedLines::parse(std::string_view line, Count& count) {
   // A spreadsheet that expected another separator kept each line in one cell.
-  if (line.starts_with('"') && line.find('"', 1) == line.size() - 1)
-    line = line.substr(1, line.size() - 2);
+  line = without_outer_quotes(line);
   for (const char separator : {';', '\t', '|', ','}) {
     if (line.find(separator) == kNotFound) continue;
     split(line, separator);

@@ -30,7 +30,6 @@ struct Date {
   unsigned year = 0;
   unsigned month = 0;
   unsigned day = 0;
-  bool has_short_year = false;
 
   std::optional<double> seconds() const {
     namespace chrono = std::chrono;
@@ -46,8 +45,7 @@ void take_year(std::string_view& text, Date& date) {
   std::string_view rest = text;
   const size_t digits = take_digits(rest).size();
   if ((digits != 2 && digits != 4) || rest.starts_with(':')) return;
-  date.has_short_year = digits == 2;
-  date.year = take_number(text, digits, 9999).value_or(0) + (date.has_short_year ? 2000 : 0);
+  date.year = take_number(text, digits, 9999).value_or(0) + (digits == 2 ? 2000 : 0);
 }
 
 void take_weekday(std::string_view& text) {
@@ -164,9 +162,6 @@ std::optional<double> clock_time_s(std::string_view text, std::optional<double> 
   if (!date) return nearest_turn(*time_s, previous_s, kDayS) - zone_s;
   const std::optional<double> date_s = date->seconds();
   if (!date_s) return std::nullopt;
-  // From 24/03/15 to 24/03/16 is a day, and shows that the year came first.
-  const double days = std::abs(*date_s + *time_s - previous_s.value_or(*date_s)) / kDayS;
-  if (date->has_short_year && days > 363 && days < 367) return std::nullopt;
   return *date_s + *time_s - zone_s;
 }
 

@@ -27,7 +27,8 @@ void Column::add_other(std::string_view cell, size_t line) {
     if (number->doubtful_mark != 0) {
       if (!first_doubt_) {
         first_doubt_ = {std::string(cell), line};
-        doubt_follows_hundreds_ = !numbers_.empty() && numbers_.back() >= 100 && number->value < 10;
+        if (!numbers_.empty() && numbers_.back() >= 100 && number->value < 10)
+          doubt_after_hundreds_ = numbers_.size();
       }
       doubtful_marks_.resize(numbers_.size());
       doubtful_marks_.push_back(number->doubtful_mark);

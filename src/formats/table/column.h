@@ -51,6 +51,8 @@ class Column {
   bool is_text() const { return is_text_; }
   const std::vector<double>& numbers() const { return numbers_; }
 
+  bool repeats_text_at(size_t row) const { return codes_[row] == codes_[row - 1]; }
+
   /// Throws if this is a column of numbers that a few other cells turned into text.
   void refuse_strays(const Input& input) const;
 
@@ -62,8 +64,8 @@ class Column {
   DecimalMarks decimal_marks() const { return marks_; }
   /// The first cell like "1,234", whose value depends on the decimal mark.
   const std::optional<Cell>& first_doubt() const { return first_doubt_; }
-  /// Whether that cell is like the second of "999" and "1,000".
-  bool doubt_follows_hundreds() const { return doubt_follows_hundreds_; }
+  /// That cell's row, if it is like the second of "999" and "1,000".
+  std::optional<size_t> doubt_after_hundreds() const { return doubt_after_hundreds_; }
   void settle_doubts(char decimal_mark);
 
   /// Each of these leaves the column empty.
@@ -82,7 +84,7 @@ class Column {
   std::vector<double> numbers_;
   DecimalMarks marks_;
   std::optional<Cell> first_doubt_;
-  bool doubt_follows_hundreds_ = false;
+  std::optional<size_t> doubt_after_hundreds_;
   std::optional<Cell> first_rounded_;
   std::vector<char> doubtful_marks_;  ///< For each row up to the last in doubt: its mark, or zero.
 

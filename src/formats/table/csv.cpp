@@ -1,5 +1,6 @@
 #include "formats/table/csv.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "formats/table/csv_rows.h"
@@ -7,6 +8,7 @@
 #include "formats/table/table_builder.h"
 
 namespace telltale::formats {
+
 bool is_csv(std::string_view head) { return find_csv_layout(head).has_value(); }
 
 std::vector<Recording> read_csv(const ReadJob& job) {
@@ -19,6 +21,8 @@ std::vector<Recording> read_csv(const ReadJob& job) {
       job.notes.skipped.add("rows of units", job.input);
     } else if (is_commented_out(rows.cells()[0]) ||
                (rows.is_set_apart() && rows.cells().size() > 1 && is_remark(rows.cells()))) {
+      if (std::ranges::any_of(rows.cells(), is_decimal_number))
+        job.notes.warnings.add("rows that start with # were taken for comments", job.input);
       rows.skip_comment();
     } else if (is_summary(rows.cells(), table.roles())) {
       job.notes.skipped.add("rows of totals", job.input);

@@ -87,11 +87,13 @@ const Record* find_header(const std::vector<Record>& sample) {
 /// R's write.table numbers the rows, and gives that column no place in the header.
 bool lacks_row_numbers(const Record& header, std::span<const Record> rows) {
   size_t number = 0;
-  return !rows.empty() &&
-         std::ranges::all_of(rows.first(std::min<size_t>(rows.size(), 8)), [&](const Record& row) {
-           return row.field_count == header.field_count + 1 &&
-                  whole_number(row.cells[0]) == ++number;
-         });
+  rows = rows.first(std::min<size_t>(rows.size(), 8));
+  const auto is_numbered = [&](const Record& row) {
+    return row.field_count == header.field_count + 1 && whole_number(row.cells[0]) == ++number;
+  };
+  // Rows that only end in a separator are one field longer too.
+  const auto is_full = [](const Record& row) { return row.cells.size() == row.field_count; };
+  return std::ranges::all_of(rows, is_numbered) && std::ranges::any_of(rows, is_full);
 }
 
 /// Any text splits at blanks, so only a familiar header above even rows of numbers will do.

@@ -50,15 +50,15 @@ inline size_t find_near(std::string_view text, char wanted) {
 /// or in quotes.
 std::string_view unwrapped(std::string_view line, char separator) {
   while (line.ends_with(separator == ';' ? ',' : ';')) line.remove_suffix(1);
-  const bool is_quoted = line.starts_with('"') && line.find('"', 1) == line.size() - 1;
-  return is_quoted ? line.substr(1, line.size() - 2) : line;
+  return without_outer_quotes(line);
 }
 
 bool is_wrapped_header(std::string_view line, char separator) {
   std::string_view names = unwrapped(line, separator);
-  if (names.size() == line.size()) return false;
+  const bool is_prose = contains(names, std::string{separator, ' '});
+  if (names.size() == line.size() || is_prose) return false;
   size_t familiar = 0;
-  while (!names.empty()) familiar += is_familiar_name(trim(take_field(names, separator)));
+  while (!names.empty()) familiar += is_familiar_name(take_field(names, separator));
   return familiar >= 2;
 }
 

@@ -24,9 +24,12 @@ CsvLayout layout_of(Input& input, NumberTest is_number) {
 
 CsvRows::CsvRows(const ReadJob& job, NumberTest is_number)
     : job_(job), layout_(layout_of(job.input, is_number)), records_(job.input, layout_.separator) {
+  // The rows of a narrower table must not pass for titles.
+  size_t other_header_line = 0;
   while (records_.next() && job.input.line_number() < layout_.header_line) {
-    // The rows of a narrower table must not pass for titles.
-    if (starts_like_header()) refuse_other_header();
+    if (other_header_line > 0 && std::ranges::any_of(records_.cells(), is_number))
+      throw other_header(other_header_line);
+    if (starts_like_header() && is_other_header()) other_header_line = job.input.line_number();
     job.notes.skipped.add("lines above the header", job.input);
   }
   if (layout_.has_row_numbers) {
@@ -52,16 +55,17 @@ bool CsvRows::repeats_header() const {
                             equal_ignoring_case);
 }
 
-void CsvRows::refuse_other_header() const {
+bool CsvRows::is_other_header() const {
   const RowCells names = records_.cells().first(records_.width());
-  if (names[0].empty() || names[0].starts_with('#') ||
-      std::ranges::any_of(names, is_decimal_number) ||
-      std::ranges::none_of(names.subspan(1), is_familiar_name)) {
-    return;
-  }
-  throw job_.input.error(
+  return !names[0].empty() && !names[0].starts_with('#') &&
+         std::ranges::none_of(names, is_decimal_number) &&
+         std::ranges::any_of(names.subspan(1), is_familiar_name);
+}
+
+Error CsvRows::other_header(size_t line) const {
+  return job_.input.error(
       fmt::format("this header's columns differ from those on line {}", layout_.header_line),
-      "keep tables with different columns in different files, and list them in a manifest");
+      "keep tables with different columns in different files, and list them in a manifest", line);
 }
 
 void CsvRows::skip_comment() {
@@ -80,7 +84,7 @@ bool CsvRows::next() {
         ++headers_seen_;
         continue;
       }
-      refuse_other_header();
+      if (is_other_header()) throw other_header(job_.input.line_number());
     }
     const bool is_short = found.size() < expected;
     if (!is_short && records_.width() <= expected) return true;

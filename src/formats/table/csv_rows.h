@@ -36,7 +36,8 @@ class CsvRows {
  private:
   bool starts_like_header() const;
   bool repeats_header() const;
-  void refuse_other_header() const;
+  bool is_other_header() const;
+  Error other_header(size_t line) const;
 
   const ReadJob& job_;
   CsvLayout layout_;

@@ -29,11 +29,14 @@ void refuse_rows_of_events(const Columns& table, const Input& input, size_t head
 void refuse_unnamed_totals(const Columns& table, const Input& input, size_t last_line) {
   constexpr size_t kFewestRows = 3;
   const auto ends_blank = [](const TextColumn& column) {
-    return column.at(column.codes.size() - 1).empty();
+    const size_t last = column.codes.size() - 1;
+    return column.at(last).empty() && !column.at(last - 1).empty();
   };
+  const auto ends_above_zero = [](const Channel& channel) { return channel.values.back() > 0; };
   if (table.channels.empty() || table.channels[0].values.size() < kFewestRows ||
       table.text.empty() || !std::ranges::all_of(table.text, ends_blank) ||
-      !std::ranges::all_of(table.channels, ends_in_its_sum))
+      !std::ranges::all_of(table.channels, ends_in_its_sum) ||
+      std::ranges::none_of(table.channels, ends_above_zero))
     return;
   throw input.error("the last row is the sum of the others",
                     "remove it, or write Total in its label", last_line);

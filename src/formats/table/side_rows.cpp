@@ -29,6 +29,13 @@ Summary summary_named(std::string_view cell) {
   return std::ranges::any_of(kStatistics, is_it) ? Summary::kStatistic : Summary::kNone;
 }
 
+/// A row that sums up others has no label of its own: at most a count of theirs.
+bool has_own_label(RowCells cells, std::span<const ColumnRole> roles) {
+  const size_t at = std::ranges::find(roles, ColumnRole::kLabel) - roles.begin();
+  return at < cells.size() && !means_missing(cells[at]) && is_letter(cells[at][0]) &&
+         summary_named(cells[at]) == Summary::kNone;
+}
+
 }  // namespace
 
 bool is_commented_out(std::string_view first_cell) {
@@ -57,6 +64,7 @@ bool is_summary(RowCells cells, std::span<const ColumnRole> roles) {
     if (i > 0 && role < ColumnRole::kLabel) continue;
     const Summary summary = summary_named(cells[i]);
     if (summary == Summary::kNone) continue;
+    if (role != ColumnRole::kTime && has_own_label(cells, roles)) return false;
     if (role == ColumnRole::kLabel || role == ColumnRole::kTime || role == ColumnRole::kId) {
       return true;
     }

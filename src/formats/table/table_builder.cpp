@@ -64,7 +64,19 @@ void TableBuilder::adopt_time_with_unit(std::span<const ColumnHeading> headings)
     const bool is_free = roles_[i] == ColumnRole::kId || roles_[i] == ColumnRole::kMeasured;
     if (!is_free || !equal_ignoring_case(name, "time") || !seconds_per(unit)) continue;
     roles_[i] = ColumnRole::kTime;
+    time_may_be_a_duration_ = !has_runs;
     return;
+  }
+}
+
+void TableBuilder::refuse_durations(std::span<const double> times, const TextColumn& parts) const {
+  for (size_t row = 1; row < times.size(); ++row) {
+    const bool starts_part = !parts.codes.empty() && parts.codes[row] != parts.codes[row - 1];
+    if (times[row] >= times[row - 1] || starts_part) continue;
+    throw job_.input.error(
+        "the times in the first column fall, so they may say how long each row's program took",
+        "if so, call the column duration; if they are a clock's, name it with --time",
+        header_line_);
   }
 }
 
@@ -96,6 +108,10 @@ bool TableBuilder::take_units(std::span<const std::string_view> cells) {
     if (const std::optional<double> scale = event_scale(columns_[i].name(), unit)) {
       scales_[i] = *scale;
       has_units = true;
+    } else if (is_known_event(columns_[i].name()) && std::ranges::any_of(unit, is_digit)) {
+      throw job_.input.error(fmt::format("unknown unit {} in column {}", in_quotes(unit),
+                                         in_quotes(columns_[i].name())),
+                             "write k, M or G, or give the counts in full");
     }
   }
   return has_units;
@@ -138,11 +154,18 @@ void TableBuilder::settle_decimal_marks() {
   }
 }
 
+/// As "1,000" does from "999", within one run.
+bool TableBuilder::doubt_goes_on_from_hundreds(const Column& column) const {
+  const std::optional<size_t> row = column.doubt_after_hundreds();
+  const size_t run = std::ranges::find(roles_, ColumnRole::kRun) - roles_.begin();
+  return row && (run == roles_.size() || columns_[run].repeats_text_at(*row));
+}
+
 char TableBuilder::assumed_decimal_mark(const Column& column, const Column::Cell& doubt) const {
   const bool has_point = contains(doubt.text, ".");
   const size_t index = &column - columns_.data();
   if (roles_[index] == ColumnRole::kTime)
-    return has_point != column.doubt_follows_hundreds() ? '.' : ',';
+    return has_point != doubt_goes_on_from_hundreds(column) ? '.' : ',';
   if (separator_ == ',') return '.';
   // Events come in whole numbers.
   if (scales_[index] == 1 && is_known_event(column.name()) && !is_clock_event(column.name()))
@@ -231,6 +254,7 @@ std::vector<Recording> TableBuilder::finish() {
   std::vector<double> times;
   if (time_column != nullptr) times = times_.release(*time_column, run_names.codes);
   if (run_column == nullptr && time_column != nullptr) run_names = runs_of_parts(times);
+  if (time_may_be_a_duration_) refuse_durations(times, run_names);
   const RunOrder order(row_count_, run_names.codes, times);
   order.arrange(times);
   const size_t repeats = order.repeated_times(times);

@@ -34,6 +34,8 @@ class TableBuilder {
   void adopt_time_with_unit(std::span<const ColumnHeading> headings);
   void read_header_unit(size_t index, std::string& name);
   TextColumn runs_of_parts(std::span<const double> times) const;
+  void refuse_durations(std::span<const double> times, const TextColumn& parts) const;
+  bool doubt_goes_on_from_hundreds(const Column& column) const;
   void note_text(const Column& column, ColumnRole role);
   void add_channel(Column& column, double scale, const RunOrder& order, Columns& columns);
   void note_column(std::string_view name, std::string_view why);
@@ -48,6 +50,7 @@ class TableBuilder {
   std::vector<double> scales_;  ///< For each column, what its unit multiplies it by.
   std::vector<size_t> part_starts_;
   size_t row_count_ = 0;
+  bool time_may_be_a_duration_ = false;
   bool each_row_is_a_run_;
   std::vector<size_t> row_lines_;  ///< Only if each row is a run, which its line then names.
   Interner channel_names_;

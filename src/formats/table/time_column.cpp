@@ -29,6 +29,12 @@ double shortest_step(std::span<const double> times) {
   return shortest;
 }
 
+/// "24-03-15 14:05", which may have its year at either end.
+bool starts_with_short_date(std::string_view cell) {
+  return cell.size() > 8 && contains("-/.", cell.substr(2, 1)) && cell[5] == cell[2] &&
+         !is_digit(cell[8]);
+}
+
 }  // namespace
 
 bool TimeColumn::set_unit(std::string_view unit) {
@@ -54,6 +60,8 @@ bool TimeColumn::add_clock_time(std::string_view cell, Column& column) {
     job_.notes.warnings.add(
         fmt::format("times like {} were read as hours and minutes", in_quotes(cell)), job_.input);
   }
+  if (!first_short_date_ && starts_with_short_date(cell))
+    first_short_date_ = {std::string(cell), job_.input.line_number()};
   column.add_number(day_first.value_or(kMissing));
   return has_clock_times_ = true;
 }
@@ -85,6 +93,20 @@ void TimeColumn::settle_date_order(std::vector<double>& times, std::span<const u
         fmt::format("in dates like {}, it is unclear whether the day or the month comes first",
                     in_quotes(first_slashed_date_.text)),
         kTimeHint, first_slashed_date_.line);
+  }
+}
+
+/// A run that seems to last for a year has passed one midnight, in dates whose year comes first.
+void TimeColumn::refuse_years_first(std::span<const double> times,
+                                    std::span<const uint32_t> runs) const {
+  constexpr double kLongestRunS = 300 * kDayS;
+  std::map<uint32_t, double> starts;
+  for (size_t row = 0; row < times.size(); ++row) {
+    const double start = starts.try_emplace(runs.empty() ? 0 : runs[row], times[row]).first->second;
+    if (std::abs(times[row] - start) < kLongestRunS) continue;
+    throw job_.input.error(fmt::format("in dates like {}, it is unclear which number is the year",
+                                       in_quotes(first_short_date_->text)),
+                           kTimeHint, first_short_date_->line);
   }
 }
 
@@ -139,6 +161,7 @@ void TimeColumn::settle_unit(std::vector<double>& times, const std::string& name
 std::vector<double> TimeColumn::release(Column& column, std::span<const uint32_t> runs) {
   std::vector<double> times = column.release_numbers();
   if (!month_first_.empty()) settle_date_order(times, runs);
+  if (first_short_date_) refuse_years_first(times, runs);
   if (has_clock_times_) return times;
   if (unit_s_) {
     for (double& time : times) time *= *unit_s_;

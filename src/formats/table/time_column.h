@@ -23,6 +23,7 @@ class TimeColumn {
  private:
   bool add_clock_time(std::string_view cell, Column& column);
   void settle_date_order(std::vector<double>& times, std::span<const uint32_t> runs);
+  void refuse_years_first(std::span<const double> times, std::span<const uint32_t> runs) const;
   bool settle_epoch(std::vector<double>& times, const std::string& name);
   void settle_unit(std::vector<double>& times, const std::string& name);
 
@@ -31,6 +32,7 @@ class TimeColumn {
   /// column has it as if the day did. Either is missing where it gives no date.
   std::vector<double> month_first_;
   Column::Cell first_slashed_date_;
+  std::optional<Column::Cell> first_short_date_;
   std::optional<double> unit_s_;
   bool has_clock_times_ = false;
 };

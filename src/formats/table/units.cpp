@@ -35,9 +35,9 @@ std::optional<double> event_scale(std::string_view name, std::string_view unit) 
   }
   const std::string word = lower_case(unit);
   if (is_one_of(word, {"count", "counts", "events", "#", "-"})) return 1;
-  if (is_one_of(word, {"k", "thousands", "x1000"})) return 1e3;
-  if (unit == "M" || word == "millions") return 1e6;
-  if (unit == "G" || word == "billions") return 1e9;
+  if (is_one_of(word, {"k", "thousand", "thousands", "x1000", "1e3"})) return 1e3;
+  if (unit == "M" || is_one_of(word, {"million", "millions", "1e6"})) return 1e6;
+  if (unit == "G" || is_one_of(word, {"billion", "billions", "1e9"})) return 1e9;
   return std::nullopt;
 }
 

@@ -243,16 +243,12 @@ class Workbook {
 
   /// A spreadsheet that opened a file with the wrong separator has each line in one cell.
   static void split_pasted_lines(std::vector<Row>& rows) {
-    const auto is_a_line = [](const Row& row) {
-      return row.text.starts_with('"') && row.text.find('"', 1) == row.text.size() - 1;
-    };
-    const auto fits = [&](const Row& row) {
-      return row.text.empty() || row.text.starts_with('#') || is_a_line(row);
+    const auto fits = [](const Row& row) {
+      return row.text.empty() || row.text.starts_with('#') ||
+             without_outer_quotes(row.text).size() < row.text.size();
     };
     if (!std::ranges::all_of(rows, fits)) return;
-    for (Row& row : rows) {
-      if (is_a_line(row)) row.text = row.text.substr(1, row.text.size() - 2);
-    }
+    for (Row& row : rows) row.text = std::string(without_outer_quotes(row.text));
   }
 
   /// A few bytes can repeat a long string, or place a cell far out.

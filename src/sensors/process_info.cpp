@@ -7,7 +7,6 @@
 namespace telltale {
 namespace {
 
-
 constexpr size_t kIdDigits = 64;
 constexpr std::string_view kLxcPrefix = "lxc.payload.";
 
